@@ -10,6 +10,7 @@ typedef struct {
   const char *path;
   uint32_t count;
   bool header, defines;
+  guint scope; /* a hash of what encloses and qualifies a definition that other files can call; else 0 */
 } Mention;
 
 struct Mentions {
@@ -39,6 +40,26 @@ static Mention *mention_of(const Mentions *mentions, const char *word, Mention b
   return &g_array_index(files, Mention, files->len - 1);
 }
 
+typedef struct {
+  GArray *outer;  /* the hashes from before each open brace */
+  guint hash;     /* of the names before the open braces */
+  guint name;     /* a hash of the last name */
+  bool qualified; /* a colon came last */
+  bool internal;  /* the declaration is static */
+} Scope;
+
+static void scope_read(Scope *scope, const char *token) {
+  scope->qualified = *token == ':';
+  scope->internal = g_str_equal(token, "static") || (scope->internal && !strchr(";{}", *token));
+  if (text_is_word(*token) || *token == '"') scope->name = *token == '"' ? 0 : g_str_hash(token);
+  if (*token == '{') g_array_append_val(scope->outer, scope->hash);
+  /* `extern "C" {` opens no scope. */
+  if (*token == '{' && scope->name) scope->hash = scope->hash * 31 + scope->name;
+  if (*token != '}' || !scope->outer->len) return;
+  scope->hash = g_array_index(scope->outer, guint, scope->outer->len - 1);
+  g_array_set_size(scope->outer, scope->outer->len - 1);
+}
+
 static void read_file(const Mentions *mentions, const char *path) {
   bool header = has_extension(path, (const char *const[]){"h", "hh", "hpp", "hxx", "cuh", "inl", NULL});
   if (!header && !has_extension(path, (const char *const[]){"c", "cc", "cpp", "cxx", "cu", NULL})) return;
@@ -46,16 +67,23 @@ static void read_file(const Mentions *mentions, const char *path) {
   size_t size = 0;
   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL)) return;
   g_autofree char *name = sources_name(path);
-  Mention blank = {g_string_chunk_insert_const(mentions->strings, name), 0, header, false};
+  Mention blank = {g_string_chunk_insert_const(mentions->strings, name), 0, header, false, 0};
   g_autoptr(GString) word = g_string_new(NULL);
+  g_autoptr(GArray) outer = g_array_new(FALSE, FALSE, sizeof(guint));
+  Scope scope = {outer, .hash = 1};
   for (const char *end = text + size, *at = text_skip_blank(text, end); at < end;) {
     const char *start = at, *past = text_skip_token(at, end);
     at = text_skip_blank(past, end);
-    if (!g_ascii_isalpha(*start) && *start != '_') continue;
-    Mention *mention =
-        mention_of(mentions, g_string_append_len(g_string_truncate(word, 0), start, past - start)->str, blank);
-    mention->count++;
-    mention->defines = mention->defines || starts_definition(at, end);
+    g_string_append_len(g_string_truncate(word, 0), start, past - start);
+    if (g_ascii_isalpha(*start) || *start == '_') {
+      Mention *mention = mention_of(mentions, word->str, blank);
+      mention->count++;
+      if (starts_definition(at, end)) {
+        mention->defines = true;
+        if (!scope.internal) mention->scope = scope.hash * 31 + (scope.qualified ? scope.name : 0);
+      }
+    }
+    scope_read(&scope, word->str);
   }
 }
 
@@ -88,11 +116,17 @@ static guint distance(const char *first, const char *second) {
   return steps;
 }
 
-/* A repository of examples defines one name many times, once for each program. */
+/* A repository of examples defines one name many times, once for each program. A version for the CPU, a method or a
+ * static function of the same name is no sign of another program. */
 static bool belongs_to(const GArray *files, const Mention *user, const char *definer) {
-  for (guint i = 0; i < files->len; i++) {
+  guint scope = 0;
+  for (guint i = 0; i < files->len; i++)
+    if (g_str_equal(g_array_index(files, Mention, i).path, definer)) scope = g_array_index(files, Mention, i).scope;
+  for (guint i = 0; scope && i < files->len; i++) {
     const Mention *rival = &g_array_index(files, Mention, i);
-    if (rival->defines && distance(user->path, rival->path) < distance(user->path, definer)) return false;
+    if (rival->scope == scope && has_extension(rival->path, (const char *const[]){"cu", "cuh", NULL}) &&
+        distance(user->path, rival->path) < distance(user->path, definer))
+      return false;
   }
   return true;
 }
@@ -118,8 +152,9 @@ char *mentions_digest(const Mentions *mentions, const GPtrArray *names) {
     const GArray *files = g_hash_table_lookup(mentions->words, names->pdata[i]);
     for (guint j = 0; files && j < files->len; j++) {
       const Mention *mention = &g_array_index(files, Mention, j);
-      g_string_append_printf(text, "%u %s %d %d\n", i, mention->path,
-                             (mention->header || mention->defines) && mention->count > 1, mention->defines);
+      g_string_append_printf(text, "%u %s %d %d %u\n", i, mention->path,
+                             (mention->header || mention->defines) && mention->count > 1, mention->defines,
+                             mention->scope);
     }
   }
   return g_compute_checksum_for_string(G_CHECKSUM_SHA256, text->str, -1);

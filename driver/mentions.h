@@ -12,8 +12,8 @@ Mentions *mentions_new(const char *const *paths);
 void mentions_free(Mentions *mentions);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mentions, mentions_free)
 
-/* Adds to `callers` the sources that use a name which `definer` defines, unless a nearer file defines it too. False if
- * a header may use it, so that its callers cannot be told. */
+/* Adds to `callers` the sources that use a name which `definer` defines, unless a nearer CUDA file defines it too.
+ * False if a header may use it, so that its callers cannot be told. */
 bool mentions_find_callers(const Mentions *mentions, const char *name, const char *definer, GPtrArray *callers);
 /* Changes if any of those answers does. */
 char *mentions_digest(const Mentions *mentions, const GPtrArray *names);

@@ -2,6 +2,7 @@
 #include "frontend/unit.h"
 
 #include "frontend/syntax.h"
+#include "ir/escape.h"
 
 typedef struct {
   Lowering *lowering;
@@ -182,6 +183,7 @@ IrModule *unit_lower(const Repair *repair, GPtrArray *instances) {
   hide_functions_in_initializers(&lowering, variables);
   add_unused_templates(&survey, instances);
   add_repairs(&lowering);
+  ir_mark_escapes(lowering.module);
   lowering.module->syntax = view_make(&lowering, functions, variables);
   lowering.module->free_syntax = syntax_free;
   finish(&lowering);

@@ -129,8 +129,8 @@ IrId ir_digest_function(IrDigest *digest, IrId id) {
                      ir_digest_range(digest, function->range), function->last_line, add_node(digest, function->body),
                      add_parameters(digest, function), function->parameter_count, NUMBER(function->result),
                      NUMBER(function->kernel), NUMBER(function->device), NUMBER(function->host),
-                     NUMBER(function->hidden_uses), NUMBER(function->max_threads), NUMBER(function->cluster_blocks),
-                     add_string(digest, function->damage));
+                     NUMBER(function->hidden_uses), NUMBER(function->address_taken), NUMBER(function->max_threads),
+                     NUMBER(function->cluster_blocks), add_string(digest, function->damage));
   return id;
 }
 

@@ -86,6 +86,7 @@ typedef struct {
   /* Host code that this module does not show may call or launch it: its address escapes to code that was not lowered,
    * or a use may have been lost to a parse error. */
   bool hidden_uses;
+  bool address_taken;      /* by host code, other than to call or launch it on the spot */
   uint32_t max_threads;    /* from __launch_bounds__, else 0 */
   uint32_t cluster_blocks; /* from __cluster_dims__, else 0 */
   IrId damage;             /* string: why this kernel cannot be analysed (it has no body then) */

@@ -130,8 +130,10 @@ static void join_functions(const Link *link) {
     bool joins = first != id && (gives || is_declaration(link->module, &all[id]));
     link->functions[id - link->starts[FUNCTIONS]] = joins ? first : id;
     bool hidden = all[first].hidden_uses || all[id].hidden_uses;
+    bool taken = all[first].address_taken || all[id].address_taken;
     if (gives) all[first] = all[id];
     if (joins) all[first].hidden_uses = hidden;
+    if (joins) all[first].address_taken = taken;
     if (joins || all[id].kernel) all[id].body = all[id].damage = all[id].symbol = IR_NONE;
   }
 }

@@ -155,6 +155,7 @@ static Term skip_call(Executor *executor, IrId id, IrId function, const Term *op
   const IrFunction *callee = ir_function(executor->module, function);
   if (executor->log) host_log_skipped(executor, id, function, operands);
   let_escape(executor, node, 1, operands);
+  if (!function) executor->lost_launches |= LOST_FUNCTION_POINTER;
   if (executor->on_host && !callee->body &&
       !ir_file(executor->module, ir_range(executor->module, callee->range)->file)->library) {
     host_forget_escaped(executor);
@@ -163,7 +164,7 @@ static Term skip_call(Executor *executor, IrId id, IrId function, const Term *op
       mark_escaped(executor, ir_node(executor->module, ir_child(executor->module, node, i)), operands[i]);
   } else if (executor->on_host && function) {
     const FunctionSummary *summary = callgraph_summary(executor->calls_of, function);
-    executor->lost_launches |= summary->launches;
+    if (summary->launches) executor->lost_launches |= LOST_ALL;
     if (callee->body && (summary->stops || callee->result == IR_BOOL) && !has_pointer_operand(executor, node))
       let_it_check(executor, node, operands);
     g_autoptr(GList) changed = g_list_sort(g_hash_table_get_keys(summary->changes), compare_keys);

@@ -77,7 +77,7 @@ typedef struct Executor {
   uint32_t launches_met;   /* also in runs that were taken back */
   uint64_t steps;
   bool gave_up;
-  bool lost_launches; /* the host may launch something that was not seen */
+  unsigned lost_launches; /* Lost: what the host may launch unseen */
 } Executor;
 
 /* executor.c */
@@ -105,7 +105,7 @@ Term executor_function(Executor *executor, const char *name, IrType type, const 
 
 typedef struct {
   guint events, launches, leaves;
-  bool lost_launches;
+  unsigned lost_launches;
   guint remarks, host_steps;
 } Checkpoint;
 Checkpoint executor_checkpoint(const Executor *executor);
@@ -141,8 +141,11 @@ void host_forget_escaped(Executor *executor);
 void host_raise_shared(Executor *executor, Term kernel, Term bytes);
 /* Runs a function with free arguments. */
 void host_run_entry(Executor *executor, CallGraph *graph, IrId function);
-/* The launches that running `function` makes are appended. Returns false if some may be missing. */
-bool host_run(const IrModule *module, TermPool *pool, CallGraph *graph, IrId function, GArray *launches);
+/* Whose launches may be missing: the kernels that a function names, those whose address is taken, and those of the
+ * functions whose address is taken. */
+typedef enum { LOST_NAMED = 1, LOST_KERNEL_POINTER = 2, LOST_FUNCTION_POINTER = 4, LOST_ALL = 7 } Lost;
+/* The launches that running `function` makes are appended. Returns what is Lost. */
+unsigned host_run(const IrModule *module, TermPool *pool, CallGraph *graph, IrId function, GArray *launches);
 Launch host_free_launch(const IrModule *module, TermPool *pool, IrId kernel);
 
 /* launch.c: the places of every term of a launch but its condition and buffer sizes. The arguments come last. */

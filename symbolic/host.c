@@ -71,7 +71,7 @@ void host_raise_shared(Executor *executor, Term kernel, Term bytes) {
 static void record_launch(Executor *executor, IrId node, IrId kernel, Term condition, const Term *operands) {
   const IrFunction *function = ir_function(executor->module, kernel);
   if (!function->kernel || function->parameter_count + FIRST_ARGUMENT != ir_node(executor->module, node)->child_count) {
-    executor->lost_launches = true;
+    executor->lost_launches |= LOST_NAMED | LOST_KERNEL_POINTER;
     return;
   }
   Launch launch = {.kernel = kernel,
@@ -146,7 +146,7 @@ void execute_launch(Executor *executor, IrId id) {
   executor->launches_met += !executor->log;
   guint first = executor->launches->len;
   g_autoptr(GArray) cases = cases_of(operands[0], NULL);
-  executor->lost_launches |= !cases;
+  if (!cases) executor->lost_launches |= LOST_NAMED | LOST_KERNEL_POINTER;
   for (guint i = 0; cases && i < cases->len; i++) {
     Case option = g_array_index(cases, Case, i);
     Term condition = term_and(executor_guard(executor), option.condition);
@@ -178,11 +178,11 @@ void host_run_entry(Executor *executor, CallGraph *graph, IrId function) {
   executor_run_entry(executor, function, entry.arguments, entry.argument_count);
 }
 
-bool host_run(const IrModule *module, TermPool *pool, CallGraph *graph, IrId function, GArray *launches) {
+unsigned host_run(const IrModule *module, TermPool *pool, CallGraph *graph, IrId function, GArray *launches) {
   g_autoptr(Executor) executor = executor_new(module, pool, true);
   host_run_entry(executor, graph, function);
   g_array_append_vals(launches, executor->launches->data, executor->launches->len);
-  return !executor->gave_up && !executor->lost_launches && !term_pool_spoiled(pool);
+  return executor->gave_up || term_pool_spoiled(pool) ? LOST_ALL : executor->lost_launches;
 }
 
 Launch host_free_launch(const IrModule *module, TermPool *pool, IrId kernel) {

@@ -216,9 +216,24 @@ static bool lacks_a_launch(const Search *search, IrId kernel) {
          is_selected(search, kernel);
 }
 
+static bool leads_to(const Search *search, IrId function, IrId kernel) {
+  return g_hash_table_contains(callgraph_summary(search->graph, function)->kernels, GUINT_TO_POINTER(kernel));
+}
+
+static bool is_among_lost(const Search *search, IrId entry, unsigned lost, IrId kernel) {
+  if (lost & LOST_NAMED && leads_to(search, entry, kernel)) return true;
+  if (lost & LOST_KERNEL_POINTER && ir_function(search->module, kernel)->address_taken) return true;
+  for (IrId id = 1; lost & LOST_FUNCTION_POINTER && id < search->module->functions->len; id++) {
+    const IrFunction *function = ir_function(search->module, id);
+    /* One with hidden uses is run with free arguments anyway. */
+    if (function->address_taken && !function->kernel && !function->hidden_uses && leads_to(search, id, kernel))
+      return true;
+  }
+  return false;
+}
+
 /* With `only_new`, keeps the launches of kernels that had none. */
 static void run_from(Search *search, IrId function, bool only_new) {
-  GHashTable *kernels = callgraph_summary(search->graph, function)->kernels;
   guint functions = search->module->functions->len;
   g_autofree bool *wanted = g_new0(bool, functions);
   bool any = false;
@@ -226,15 +241,15 @@ static void run_from(Search *search, IrId function, bool only_new) {
     if (!ir_function(search->module, kernel)->kernel) continue;
     wanted[kernel] = only_new ? lacks_a_launch(search, kernel)
                               : ir_function(search->module, kernel)->body && is_selected(search, kernel);
-    any |= wanted[kernel] && (!only_new || g_hash_table_contains(kernels, GUINT_TO_POINTER(kernel)));
+    any |= wanted[kernel] && (!only_new || leads_to(search, function, kernel));
   }
   if (!any) return;
   g_autoptr(GArray) launches = g_array_new(FALSE, FALSE, sizeof(Launch));
-  bool complete = host_run(search->module, search->set->pool, search->graph, function, launches);
+  unsigned lost = host_run(search->module, search->set->pool, search->graph, function, launches);
   for (guint i = 0; i < launches->len; i++)
     if (wanted[g_array_index(launches, Launch, i).kernel]) add_launch(search, g_array_index(launches, Launch, i), 0);
-  for (IrId kernel = 1; !complete && kernel < functions; kernel++)
-    search->incomplete[kernel] |= wanted[kernel] && g_hash_table_contains(kernels, GUINT_TO_POINTER(kernel));
+  for (IrId kernel = 1; lost && kernel < functions; kernel++)
+    search->incomplete[kernel] |= wanted[kernel] && is_among_lost(search, function, lost, kernel);
 }
 
 static gint compare_sizes(gconstpointer a, gconstpointer b, gpointer graph) {

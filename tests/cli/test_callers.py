@@ -67,6 +67,53 @@ class Callers(Workspace):
             self.write(f"{folder}/main.cpp", calls_run(elements))
         self.assertEqual(self.bounds(status=1), ["proved", "disproved"])
 
+    def test_a_namesake_beside_a_caller_does_not_hide_it(self):
+        self.write("gpu/kernel.cu", LAUNCHER)
+        self.write("gpu/main.cpp", calls_run(128))
+        self.write("app/main.cpp", calls_run(100))
+        namesakes = [("app/cpu.cpp", "void run(int *, int) {}\n"),
+                     ("app/own.cu", "static void run(int *, int) {}\n"),
+                     ("app/method.cu", "struct Job { void run(int *, int) {} };\n"),
+                     ("app/outside.cu", "struct Job { void run(int *, int); };\nvoid Job::run(int *, int) {}\n"),
+                     ("app/spaced.cu", "namespace other { void run(int *, int) {} }\n")]
+        for name, text in namesakes:
+            with self.subTest(name):
+                self.write(name, text)
+                verdicts = self.bounds(status=1)
+                (self.root / name).unlink()
+                self.assertIn("disproved", verdicts)
+
+    def bounds_with_pointers(self, declarations, statement):
+        self.write("main.cu", LAUNCHER + main("typedef void (*Entry)(int *, int);\n" + declarations, 128, statement))
+        return self.bounds(status=0)
+
+    def test_an_address_that_gets_out_of_view_leaves_the_launch_free(self):
+        launch = "fill<<<2, 64>>>(out, 0);"
+        escapes = [("Entry all[] = {fill}; void keep(Entry *);", "all[0]<<<2, 64>>>(out, 0); keep(all);"),
+                   ("const Entry all[] = {fill}; void keep(const Entry *);", launch + "keep(all);"),
+                   ("void keep(Entry *);", launch + "Entry all[] = {fill}; keep(all);"),
+                   ("void keep(Entry);", launch + "Entry one = fill; keep(one);"),
+                   ("void keep(Entry); static void pass(Entry one) { keep(one); }", launch + "pass(fill);"),
+                   ("void keep(Entry); static Entry pick() { return fill; }", launch + "keep(pick());"),
+                   ("struct Job { Entry entry; int n; }; void keep(Job);", launch + "Job job{fill, 1}; keep(job);"),
+                   ("Entry current; void other();", launch + "current = fill; other();"),
+                   ("static Entry all[] = {fill}; void keep(Entry *); void add() { keep(all); }", launch),
+                   ("static Entry current = fill; void other();", launch + "other(); current<<<9, 64>>>(out, 0);"),
+                   ("Entry hook; void other();", "run(out, 128); hook = run; other();"),
+                   ("static Entry hook; void other();", "run(out, 128); hook = run; other(); hook(out, 640);")]
+        for declarations, statement in escapes:
+            with self.subTest(declarations + statement):
+                self.assertIn("conditional", self.bounds_with_pointers(declarations, statement + "run(out, 64);"))
+
+    def test_an_address_that_stays_in_view_is_followed(self):
+        kept = [("Entry all[] = {fill};", "all[0]<<<2, 64>>>(out, 0);"),
+                ("static const Entry all[] = {fill}; void other();", "other(); all[0]<<<2, 64>>>(out, 0);"),
+                ("void other(); static void time(Entry entry, int *out) { entry(out, 128); }",
+                 "other(); time(run, out);")]
+        for declarations, statement in kept:
+            with self.subTest(declarations + statement):
+                self.assertEqual(set(self.bounds_with_pointers(declarations, statement + "run(out, 64);")), {"proved"})
+
     def test_a_caller_that_cannot_be_followed_leaves_the_launcher_free(self):
         self.write("kernel.cu", LAUNCHER)
         self.write("main.cpp", calls_run(128))

@@ -1,0 +1,144 @@
+/* A function's address is followed, in no order, through variables, parameters and results. It is *loose* once it may
+ * be anywhere else: behind a pointer, in a variable that other files can name, or with a callee that has no body. */
+#include "ir/escape.h"
+
+#include <string.h>
+
+typedef struct {
+  IrModule *module;
+  bool *variables, *results, *functions; /* which hold, give or have a loose address */
+  IrId current;
+  bool changed, any_taken;
+  bool open; /* code that can launch a kernel is out of view */
+} Flow;
+
+static void loosen(Flow *flow, bool *mark, bool loose) {
+  flow->changed |= loose && !*mark;
+  *mark |= loose;
+}
+
+static IrFunction *function_at(const Flow *flow, IrId id) {
+  return &g_array_index(flow->module->functions, IrFunction, id);
+}
+
+static bool is_library(const IrModule *module, const IrFunction *function) {
+  return ir_file(module, ir_range(module, function->range)->file)->library;
+}
+
+static void follow(Flow *flow, IrId id, bool loose);
+
+/* An address that is only read or written through. Returns whether what it holds is loose. */
+static bool follow_access(Flow *flow, IrId id, bool loose) {
+  const IrNode *node = ir_node(flow->module, id);
+  if (node->operation == IR_OFFSET) {
+    follow(flow, ir_child(flow->module, node, 1), false);
+    return follow_access(flow, ir_child(flow->module, node, 0), loose);
+  }
+  if (node->operation != IR_ADDRESS) {
+    follow(flow, id, true);
+    return true;
+  }
+  loosen(flow, &flow->variables[node->value], loose || ir_variable(flow->module, node->value)->symbol);
+  return flow->variables[node->value];
+}
+
+/* Of the libraries, only the runtime's own launches and graph nodes run a kernel. */
+static bool may_launch(const IrModule *module, const IrFunction *unseen) {
+  const char *name = ir_string(module, unseen->name);
+  return !is_library(module, unseen) || strstr(name, "Launch") || strstr(name, "Node");
+}
+
+static void follow_call(Flow *flow, const IrNode *call, bool loose) {
+  const IrModule *module = flow->module;
+  const IrNode *target = ir_node(module, ir_child(module, call, 0));
+  IrId id = target->operation == IR_FUNCTION ? target->value : IR_NONE;
+  const IrFunction *callee = ir_function(module, id);
+  if (!id) follow(flow, ir_child(module, call, 0), false);
+  flow->open |= id && !callee->body && may_launch(module, callee);
+  loosen(flow, &flow->results[id], loose);
+  for (uint32_t i = 1; i < call->child_count; i++) {
+    IrId argument = ir_child(module, call, i), parameter = callee->first_parameter + i - 1;
+    if (call->operation == IR_LAUNCH || !callee->body || i > callee->parameter_count)
+      follow(flow, argument, true);
+    else if (ir_layout(module, ir_variable(module, parameter)->layout)->kind == IR_LAYOUT_SCALAR)
+      follow(flow, argument, flow->variables[parameter]);
+    else
+      follow_access(flow, argument, flow->variables[parameter]);
+  }
+}
+
+static bool loosens_operand(const Flow *flow, const IrNode *node, uint32_t index, bool loose) {
+  const IrFunction *current = ir_function(flow->module, flow->current);
+  switch (node->operation) {
+  case IR_SEQUENCE: return loose && index + 1 == node->child_count;
+  case IR_IF: return loose && index > 0;
+  case IR_CAST: return node->type != IR_BOOL && (loose || node->type != IR_POINTER);
+  case IR_RETURN: return flow->results[flow->current] || current->symbol || current->address_taken;
+  case IR_INTRINSIC: return node->value != IR_INTRINSIC_RAISE_SHARED;
+  case IR_EQUAL:
+  case IR_NOT_EQUAL:
+  case IR_SCOPE:
+  case IR_LOOP: return false;
+  default: return true;
+  }
+}
+
+/* `loose` says whether the node's value goes to a loose place. */
+static void follow(Flow *flow, IrId id, bool loose) {
+  const IrModule *module = flow->module;
+  const IrNode *node = ir_node(module, id);
+  IrId first = node->child_count ? ir_child(module, node, 0) : IR_NONE;
+  switch (node->operation) {
+  case IR_FUNCTION:
+    flow->any_taken = true;
+    loosen(flow, &function_at(flow, node->value)->address_taken, true);
+    loosen(flow, &flow->functions[node->value], loose);
+    break;
+  case IR_ADDRESS: loosen(flow, &flow->variables[node->value], true); break;
+  case IR_LOAD: follow_access(flow, first, loose && node->type == IR_POINTER); break;
+  case IR_ZERO: follow_access(flow, first, false); break;
+  case IR_STORE: follow(flow, ir_child(module, node, 1), follow_access(flow, first, false) || loose); break;
+  case IR_COPY: follow_access(flow, ir_child(module, node, 1), follow_access(flow, first, loose)); break;
+  case IR_CALL:
+  case IR_LAUNCH: follow_call(flow, node, loose); break;
+  default:
+    flow->open |= node->operation == IR_OPAQUE && node->flags & IR_FLAG_MAY_SYNCHRONIZE;
+    for (uint32_t i = 0; i < node->child_count; i++)
+      follow(flow, ir_child(module, node, i), loosens_operand(flow, node, i, loose));
+  }
+}
+
+static void follow_module(Flow *flow) {
+  const IrModule *module = flow->module;
+  for (flow->current = 1; flow->current < module->functions->len; flow->current++) {
+    const IrFunction *function = ir_function(module, flow->current);
+    if (function->host && !function->kernel && function->body) follow(flow, function->body, false);
+  }
+  flow->current = IR_NONE;
+  for (IrId id = 1; id < module->variables->len; id++)
+    if (ir_variable(module, id)->initializer) follow(flow, ir_variable(module, id)->initializer, false);
+}
+
+static bool has_main(const IrModule *module) {
+  for (IrId id = 1; id < module->functions->len; id++)
+    if (ir_function(module, id)->body && g_str_equal(ir_string(module, ir_function(module, id)->name), "main"))
+      return true;
+  return false;
+}
+
+void ir_mark_escapes(IrModule *module) {
+  g_autofree bool *variables = g_new0(bool, module->variables->len);
+  g_autofree bool *results = g_new0(bool, module->functions->len);
+  g_autofree bool *functions = g_new0(bool, module->functions->len);
+  Flow flow = {module, variables, results, functions, .open = !has_main(module)};
+  do {
+    flow.changed = false;
+    follow_module(&flow);
+  } while (flow.changed && flow.any_taken);
+  for (IrId id = 1; id < module->functions->len; id++) {
+    IrFunction *function = function_at(&flow, id);
+    /* Any library may call a host function back. */
+    bool usable = function->kernel ? flow.open : function->host && !is_library(module, function);
+    function->hidden_uses |= functions[id] && usable;
+  }
+}
