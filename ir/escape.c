@@ -1,5 +1,6 @@
-/* A function's address is followed, in no order, through variables, parameters and results. It is *loose* once it may
- * be anywhere else: behind a pointer, in a variable that other files can name, or with a callee that has no body. */
+/* A function's address is followed, in no order, through variables, parameters, results, and the standard maps and
+ * sets. A value is *loose* once it, and all that it points to, may be anywhere else: stored through a pointer, in a
+ * variable that other files can name, or with a callee that has no body. */
 #include "ir/escape.h"
 
 #include <string.h>
@@ -34,8 +35,12 @@ static bool follow_access(Flow *flow, IrId id, bool loose) {
     follow(flow, ir_child(flow->module, node, 1), false);
     return follow_access(flow, ir_child(flow->module, node, 0), loose);
   }
+  if (node->operation == IR_SEQUENCE && node->child_count) {
+    for (uint32_t i = 0; i + 1 < node->child_count; i++) follow(flow, ir_child(flow->module, node, i), false);
+    return follow_access(flow, ir_child(flow->module, node, node->child_count - 1), loose);
+  }
   if (node->operation != IR_ADDRESS) {
-    follow(flow, id, true);
+    follow(flow, id, loose);
     return true;
   }
   loosen(flow, &flow->variables[node->value], loose || ir_variable(flow->module, node->value)->symbol);
@@ -48,12 +53,40 @@ static bool may_launch(const IrModule *module, const IrFunction *unseen) {
   return !is_library(module, unseen) || strstr(name, "Launch") || strstr(name, "Node");
 }
 
+static bool is_of_container(const char *name) {
+  static const char *const containers[] = {"std::map<", "std::set<", "std::unordered_map<", "std::unordered_set<"};
+  for (size_t i = 0; i < G_N_ELEMENTS(containers); i++)
+    if (g_str_has_prefix(name, containers[i])) return true;
+  return false;
+}
+
+/* A container's method may copy between its arguments and its result, and a standard function that is given a single
+ * pointer can only return it. Returns false for any other call. */
+static bool follow_standard_call(Flow *flow, const IrNode *call, const char *name, bool loose) {
+  const IrModule *module = flow->module;
+  uint32_t pointers = 0;
+  for (uint32_t i = 1; i < call->child_count; i++)
+    pointers += ir_node(module, ir_child(module, call, i))->type == IR_POINTER;
+  bool copies = is_of_container(name);
+  if (!copies && !(pointers == 1 && g_str_has_prefix(name, "std::")) && !g_str_equal(name, "operator==") &&
+      !g_str_equal(name, "operator!="))
+    return false;
+  loose &= call->type == IR_POINTER;
+  for (uint32_t i = 1; copies && i < call->child_count; i++)
+    loose |= follow_access(flow, ir_child(module, call, i), false);
+  for (uint32_t i = 1; i < call->child_count; i++) follow(flow, ir_child(module, call, i), loose);
+  return true;
+}
+
 static void follow_call(Flow *flow, const IrNode *call, bool loose) {
   const IrModule *module = flow->module;
   const IrNode *target = ir_node(module, ir_child(module, call, 0));
   IrId id = target->operation == IR_FUNCTION ? target->value : IR_NONE;
   const IrFunction *callee = ir_function(module, id);
   if (!id) follow(flow, ir_child(module, call, 0), false);
+  if (id && !callee->body && is_library(module, callee) &&
+      follow_standard_call(flow, call, ir_string(module, callee->name), loose))
+    return;
   flow->open |= id && !callee->body && may_launch(module, callee);
   loosen(flow, &flow->results[id], loose);
   for (uint32_t i = 1; i < call->child_count; i++) {
@@ -72,6 +105,7 @@ static bool loosens_operand(const Flow *flow, const IrNode *node, uint32_t index
   switch (node->operation) {
   case IR_SEQUENCE: return loose && index + 1 == node->child_count;
   case IR_IF: return loose && index > 0;
+  case IR_OFFSET: return loose && index == 0;
   case IR_CAST: return node->type != IR_BOOL && (loose || node->type != IR_POINTER);
   case IR_RETURN: return flow->results[flow->current] || current->symbol || current->address_taken;
   case IR_INTRINSIC: return node->value != IR_INTRINSIC_RAISE_SHARED;
@@ -94,7 +128,7 @@ static void follow(Flow *flow, IrId id, bool loose) {
     loosen(flow, &function_at(flow, node->value)->address_taken, true);
     loosen(flow, &flow->functions[node->value], loose);
     break;
-  case IR_ADDRESS: loosen(flow, &flow->variables[node->value], true); break;
+  case IR_ADDRESS: follow_access(flow, id, loose); break;
   case IR_LOAD: follow_access(flow, first, loose && node->type == IR_POINTER); break;
   case IR_ZERO: follow_access(flow, first, false); break;
   case IR_STORE: follow(flow, ir_child(module, node, 1), follow_access(flow, first, false) || loose); break;

@@ -4,6 +4,7 @@ from .workspace import Workspace, rules, uri
 
 KERNEL = "__global__ void fill(int *out, int n) { out[blockIdx.x * blockDim.x + threadIdx.x] = n; }\n"
 LAUNCHER = KERNEL + "void run(int *out, int n) { fill<<<n / 64, 64>>>(out, n); }\n"
+MAP = "\n#include <map>\nusing Map = std::map<int, Entry>;"
 
 
 def main(declarations, elements, statement):
@@ -99,6 +100,14 @@ class Callers(Workspace):
                    ("Entry current; void other();", launch + "current = fill; other();"),
                    ("static Entry all[] = {fill}; void keep(Entry *); void add() { keep(all); }", launch),
                    ("static Entry current = fill; void other();", launch + "other(); current<<<9, 64>>>(out, 0);"),
+                   ("void keep(Entry);", launch + "Entry one = fill, *at = &one; keep(*at);"),
+                   ("void keep(Entry); static void pass(Entry *at) { keep(*at); }",
+                    launch + "Entry one = fill; pass(&one);"),
+                   (MAP + "void keep(Entry);", launch + "Map all; all[1] = fill; keep(all[1]);"),
+                   (MAP + "void keep(Map &);", launch + "Map all; all.emplace(1, fill); keep(all);"),
+                   (MAP + "void keep(Entry);", launch + "Map all; all.emplace(1, &fill); keep(all.begin()->second);"),
+                   (MAP + "Map &all();", launch + "all().emplace(1, &fill);"),
+                   (MAP + "extern Map all; void other();", launch + "all.emplace(1, &fill); other();"),
                    ("Entry hook; void other();", "run(out, 128); hook = run; other();"),
                    ("static Entry hook; void other();", "run(out, 128); hook = run; other(); hook(out, 640);")]
         for declarations, statement in escapes:
@@ -108,6 +117,10 @@ class Callers(Workspace):
     def test_an_address_that_stays_in_view_is_followed(self):
         kept = [("Entry all[] = {fill};", "all[0]<<<2, 64>>>(out, 0);"),
                 ("static const Entry all[] = {fill}; void other();", "other(); all[0]<<<2, 64>>>(out, 0);"),
+                ("\n#include <unordered_map>\nvoid other(); static bool is_new(const void *kernel) {"
+                 "static std::unordered_map<const void *, bool> seen; auto at = seen.find(kernel);"
+                 "if (at != seen.end()) return at->second; seen.emplace(kernel, false); return true; }",
+                 "Entry one = fill; if (is_new((const void *)one)) other(); one<<<2, 64>>>(out, 0);"),
                 ("void other(); static void time(Entry entry, int *out) { entry(out, 128); }",
                  "other(); time(run, out);")]
         for declarations, statement in kept:
