@@ -1,5 +1,7 @@
 /* The `parasot` program: runs one command, and prints the error that stopped it. */
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/run.h"
 
@@ -18,5 +20,10 @@ int main(int count, char **words) {
   g_autoptr(GError) error = NULL;
   Status status = run(words + (count > 0), &error);
   if (error) run_complain(error);
+#ifndef __SANITIZE_ADDRESS__ /* which looks for leaks at exit */
+  /* LLVM's destructors would only take time. */
+  fflush(NULL);
+  _Exit(status);
+#endif
   return status;
 }

@@ -1,4 +1,4 @@
-parasot_library(driver frontend prove rules sarif PkgConfig::INIH PkgConfig::CJSON)
+parasot_library(driver frontend prove rules sarif PkgConfig::INIH PkgConfig::CJSON PkgConfig::ZLIB)
 target_compile_definitions(driver PRIVATE _GNU_SOURCE DRIVER_VERSION="${PROJECT_VERSION}")
 
 # The program runs its own copy of the Python package. The installed one is for type checkers and editors.

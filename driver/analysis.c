@@ -4,6 +4,7 @@
 #include "driver/analysis.h"
 
 #include <string.h>
+#include <time.h>
 
 #include "driver/cache.h"
 #include "driver/callers.h"
@@ -21,6 +22,7 @@ typedef struct {
   const char *path;
   const IrModule *module;
   const Linked *linked; /* or NULL */
+  bool done;
 } Planning;
 
 static GVariant *run_plan(G_GNUC_UNUSED uint32_t task, void *data) {
@@ -73,6 +75,36 @@ static void finish_rules(G_GNUC_UNUSED uint32_t task, const Outcome *outcome, vo
         findings_text(analysis->notices, "the rules on its syntax and host code %s", outcome->failure));
   else
     findings_unpack(analysis->notices, outcome->result);
+}
+
+static GVariant *run_both(uint32_t task, void *data) {
+  GVariant *rules = run_rules(task, data);
+  double seconds = (double)clock() / CLOCKS_PER_SEC;
+  return g_variant_new("(vdv)", rules, seconds, run_plan(task, data));
+}
+
+static void finish_both(uint32_t task, const Outcome *outcome, void *data) {
+  if (outcome->failure) return;
+  g_autoptr(GVariant) rules = NULL;
+  g_autoptr(GVariant) plan = NULL;
+  double seconds = 0;
+  g_variant_get(outcome->result, "(vdv)", &rules, &seconds, &plan);
+  finish_rules(task, &(Outcome){rules, NULL, seconds}, data);
+  finish_plan(task, &(Outcome){plan, NULL, outcome->seconds - seconds}, data);
+  ((Planning *)data)->done = true;
+}
+
+/* A process is dear beside a small file, so the rules and the plan get one each only after failing in one together. */
+static void run_rules_and_plan(Planning *planning) {
+  const DriverOptions *options = planning->context->options;
+  bool rules = !options->no_rules && !options->launch.kernel && !options->launch.kernels && !options->profile;
+  bool proofs = !options->no_proofs;
+  double seconds = MAX(ANALYSIS_FILE_SECONDS, options->kernel_seconds);
+  int spares = planning->context->spares;
+  if (rules && proofs) workers_run(&(Tasks){1, run_both, finish_both, NULL, planning, seconds, 1, spares, NULL});
+  if (planning->done) return;
+  if (rules) workers_run(&(Tasks){1, run_rules, finish_rules, NULL, planning, seconds, 1, spares, NULL});
+  if (proofs) workers_run(&(Tasks){1, run_plan, finish_plan, NULL, planning, seconds, 1, spares, NULL});
 }
 
 static void summarise_kernels(Analysis *analysis, const IrModule *module) {
@@ -142,12 +174,7 @@ static void analyse(Analysis *analysis, const Context *context, const char *path
   if (options->lower_only) return;
   workers_stop_clock();
   g_autoptr(Linked) linked = options->no_proofs ? NULL : callers_link(context, path, result->module, inputs, analysis);
-  Planning planning = {context, analysis, path, result->module, linked};
-  double seconds = MAX(ANALYSIS_FILE_SECONDS, options->kernel_seconds);
-  if (!options->no_rules && !options->launch.kernel && !options->launch.kernels && !options->profile)
-    workers_run(&(Tasks){1, run_rules, finish_rules, NULL, &planning, seconds, 1, context->spares, NULL});
-  if (!options->no_proofs)
-    workers_run(&(Tasks){1, run_plan, finish_plan, NULL, &planning, seconds, 1, context->spares, NULL});
+  run_rules_and_plan(&(Planning){context, analysis, path, result->module, linked, false});
   for (uint32_t i = 0; i < analysis->jobs->len; i++) {
     Findings *job = analysis->jobs->pdata[i];
     ((LedgerEntry *)job->ledger->pdata[0])->unit = findings_text(job, "%s", path);

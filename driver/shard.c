@@ -4,8 +4,8 @@
  * The text is FORMAT:LAYOUT:CHECKSUM:DATA. The data is a GVariant, compressed and in base 64. */
 #include "driver/shard.h"
 
-#include <gio/gio.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "driver/project/baseline.h"
 #include "driver/project/suppressions.h"
@@ -25,14 +25,22 @@ static char *layout_name(void) {
   return g_strdup_printf("%s-%zu", DRIVER_VERSION, g_variant_get_size(packed));
 }
 
-/* Takes the converter over. */
-static GBytes *convert(void *converter, const void *data, size_t size) {
-  g_autoptr(GConverter) owned = converter;
-  g_autoptr(GOutputStream) memory = g_memory_output_stream_new_resizable();
-  g_autoptr(GOutputStream) stream = g_converter_output_stream_new(memory, owned);
-  g_output_stream_write_all(stream, data, size, NULL, NULL, NULL);
-  g_output_stream_close(stream, NULL, NULL);
-  return g_memory_output_stream_steal_as_bytes(G_MEMORY_OUTPUT_STREAM(memory));
+static char *encode(GVariant *packed) {
+  uLongf size = compressBound(g_variant_get_size(packed));
+  g_autofree Bytef *compressed = g_malloc(size);
+  compress(compressed, &size, g_variant_get_data(packed), g_variant_get_size(packed));
+  return g_base64_encode(compressed, size);
+}
+
+static GBytes *decode(const char *text) {
+  size_t length = 0;
+  g_autofree guchar *compressed = g_base64_decode(text, &length);
+  for (uLongf room = 8 * length + 1;; room *= 2) {
+    uLongf size = room;
+    g_autofree Bytef *data = g_malloc(room);
+    if (uncompress(data, &size, compressed, length) != Z_BUF_ERROR)
+      return g_bytes_new_take(g_steal_pointer(&data), size);
+  }
 }
 
 /* Empty for a file that cannot be read. */
@@ -105,9 +113,7 @@ char *shard_encode(const Gathering *run) {
   g_autoptr(GVariant) packed =
       g_variant_ref_sink(g_variant_new("(uu^ay^ay^aaysvv)", options->shard.index, options->shard.count, root, folder,
                                        options->shard.words, plan, pack_sources(run->units), pack_results(run)));
-  g_autoptr(GBytes) compressed = convert(g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB, -1),
-                                         g_variant_get_data(packed), g_variant_get_size(packed));
-  g_autofree char *data = g_base64_encode(g_bytes_get_data(compressed, NULL), g_bytes_get_size(compressed));
+  g_autofree char *data = encode(packed);
   g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA256, data, -1);
   g_autofree char *layout = layout_name();
   return g_strjoin(":", FORMAT, layout, checksum, data, NULL);
@@ -129,9 +135,7 @@ Shard *shard_decode(const char *name, const char *text, GError **error) {
   if (!checksum || !g_str_equal(fields[2], checksum)) return refuse(error, "the shard in '%s' is damaged", name);
   if (!g_str_equal(fields[0], FORMAT) || !g_str_equal(fields[1], layout))
     return refuse(error, "'%s' is a shard of another version of Parasot", name);
-  size_t size = 0;
-  g_autofree guchar *compressed = g_base64_decode(fields[3], &size);
-  g_autoptr(GBytes) bytes = convert(g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_ZLIB), compressed, size);
+  g_autoptr(GBytes) bytes = decode(fields[3]);
   g_autoptr(GVariant) packed =
       g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE("(uuayayaaysvv)"), bytes, FALSE));
   Shard *shard = g_new(Shard, 1);

@@ -152,6 +152,17 @@ void parser_use_prelude(Parser *parser, Prelude prelude) {
   parser->prelude = precompiled_prelude(parser->index, parser->language, prelude);
 }
 
+/* At the end of a unit the compiler loads every device function of the prelude, which is most of the time that a small
+ * file takes. Short of that end, templates are instantiated all the same, but for their virtual methods. */
+static bool can_stop_short(const Parser *parser) {
+  const GString *source = g_hash_table_lookup(parser->overlays, parser->path);
+  for (guint i = 0; i < parser->arguments->len; i++) {
+    const char *argument = parser->arguments->pdata[i];
+    if (g_str_has_prefix(argument, "-include") || strstr(argument, "virtual")) return false;
+  }
+  return strlen(source->str) == source->len && !strstr(source->str, "include") && !strstr(source->str, "virtual");
+}
+
 CXTranslationUnit parser_parse(const Parser *parser) {
   g_autoptr(GPtrArray) arguments = g_ptr_array_new();
   g_ptr_array_extend(arguments, parser->language, NULL, NULL);
@@ -169,5 +180,6 @@ CXTranslationUnit parser_parse(const Parser *parser) {
   return clang_parseTranslationUnit(parser->index, parser->path, (const char *const *)arguments->pdata,
                                     (int)arguments->len, (struct CXUnsavedFile *)files->data, files->len,
                                     CXTranslationUnit_DetailedPreprocessingRecord | CXTranslationUnit_KeepGoing |
-                                        CXTranslationUnit_VisitImplicitAttributes);
+                                        CXTranslationUnit_VisitImplicitAttributes |
+                                        (can_stop_short(parser) ? CXTranslationUnit_Incomplete : 0));
 }

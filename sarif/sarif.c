@@ -1,8 +1,8 @@
 /* The log as a whole, and what is left out of it to keep within GitHub's limits. */
 #include "sarif/sarif.h"
 
-#include <gio/gio.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "findings/json_text.h"
 #include "sarif/fingerprint.h"
@@ -141,11 +141,10 @@ char *sarif_write_rules(const RuleDescription *rules, size_t count) {
 static bool fits(const char *text, size_t compressed_limit) {
   size_t size = strlen(text);
   if (size <= compressed_limit) return true;
-  g_autoptr(GZlibCompressor) compressor = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-  g_autofree char *compressed = g_malloc(compressed_limit);
-  size_t read = 0, written = 0;
-  return g_converter_convert(G_CONVERTER(compressor), text, size, compressed, compressed_limit,
-                             G_CONVERTER_INPUT_AT_END, &read, &written, NULL) == G_CONVERTER_FINISHED;
+  enum { GZIP_EXCESS = 12 }; /* of its header and trailer over zlib's */
+  uLongf room = compressed_limit - MIN(GZIP_EXCESS, compressed_limit);
+  g_autofree Bytef *compressed = g_malloc(compressed_limit);
+  return compress(compressed, &room, (const Bytef *)text, size) == Z_OK;
 }
 
 char *sarif_write(const Findings *findings, const SarifOptions *options) {
