@@ -26,6 +26,8 @@ static void configure(Backend *backend, unsigned budget) {
   /* The older simplex solver is ten times as fast as the default on these queries. */
   Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "arith.solver"), 2);
   Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "relevancy"), 0);
+  /* Deriving bounds from the rows of the tableau takes time that Z3 does not count, and gains little. */
+  Z3_params_set_uint(z3, parameters, Z3_mk_string_symbol(z3, "arith.propagation_mode"), 0);
   Z3_solver_set_params(z3, backend->solver, parameters);
   Z3_params_dec_ref(z3, parameters);
   backend->budget = budget;

@@ -33,6 +33,8 @@ void model_set(Model *model, Term application, Integer value) {
 
 const GPtrArray *model_applications(const Model *model) { return model->applications; }
 
+Integer model_value_at(const Model *model, guint index) { return g_array_index(model->values, Integer, index); }
+
 Integer model_value(const Model *model, Term term) {
   if (term_is_constant(term)) return term->constant;
   g_autoptr(Evaluator) evaluator = evaluator_new(NULL, NULL);

@@ -8,5 +8,7 @@ Model *model_new(void);
 Model *model_copy(const Model *model);
 void model_free(Model *model);
 void model_set(Model *model, Term application, Integer value);
+/* The value of one of model_applications. */
+Integer model_value_at(const Model *model, guint index);
 
 #endif

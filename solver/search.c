@@ -209,3 +209,21 @@ static Answer run(Network *network, uint64_t budget, bool in_order, Model **mode
 
 Answer search_exhaust(Network *network, uint64_t budget, Model **model) { return run(network, budget, true, model); }
 Answer search_probe(Network *network, uint64_t budget, Model **model) { return run(network, budget, false, model); }
+
+Answer search_near(Network *network, const Model *old, uint64_t budget, Model **model) {
+  g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
+  for (uint32_t i = 0; i < network->count; i++)
+    if (is_input(&network->nodes[i]))
+      g_hash_table_insert(positions, (gpointer)network->nodes[i].term, GUINT_TO_POINTER(i + 1));
+  guint start = network->trail->len;
+  const GPtrArray *applications = model_applications(old);
+  for (guint i = 0; i < applications->len; i++) {
+    uint32_t position = GPOINTER_TO_UINT(g_hash_table_lookup(positions, applications->pdata[i]));
+    Integer value = model_value_at(old, i);
+    guint trail = network->trail->len;
+    if (position && !network_narrow(network, position - 1, (Interval){value, value})) network_undo(network, trail);
+  }
+  Answer answer = search_exhaust(network, budget, model);
+  network_undo(network, start);
+  return answer == ANSWER_POSSIBLE ? answer : ANSWER_UNKNOWN;
+}

@@ -11,5 +11,7 @@
 Answer search_exhaust(Network *network, uint64_t budget, Model **model);
 /* Tries scattered cases, the same ones on every run. */
 Answer search_probe(Network *network, uint64_t budget, Model **model);
+/* Keeps what it can of the model of another formula, and never answers that there is none. */
+Answer search_near(Network *network, const Model *old, uint64_t budget, Model **model);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct {
   uint64_t *queries; /* or NULL: counts by Rung */
   bool z3_only;      /* no narrowing and no search */
   GString *dump;     /* or NULL: receives SMT-LIB from solver_dump */
+  uint64_t budget;   /* in steps, for all of the solver's work; 0 for the usual one */
 } SolverOptions;
 
 /* Sets Z3 up for the next solver that needs it, so that processes forked from here need not each do so. */

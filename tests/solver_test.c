@@ -6,7 +6,9 @@
 
 #include <cmocka.h>
 
+#include "solver/equalities.h"
 #include "solver/evaluate.h"
+#include "solver/parts.h"
 #include "solver/search.h"
 
 typedef struct {
@@ -208,6 +210,47 @@ static void search_agrees_with_enumeration(void **state) {
   }
 }
 
+static void unifying_keeps_every_solution(void **state) {
+  Fixture *f = *state;
+  g_autoptr(GRand) random = g_rand_new_with_seed(13);
+  int changed = 0;
+  for (int round = 0; round < 600; round++) {
+    Sample variables[3];
+    for (int i = 0; i < 3; i++)
+      variables[i] = (Sample){term_variable(f->pool, "v", SOURCE_THREAD, i == 2 ? -4 : 0, 7), 1};
+    Term sides[2];
+    for (int i = 0; i < 2; i++) sides[i] = term_modulo_by(random_term(random, variables, round % 3).term, 13);
+    Term formula = term_and(term_equal(sides[0], sides[1]), term_less(term_multiply(sides[1], variables[0].term),
+                                                                      random_term(random, variables, 2).term));
+    Term unified = equalities_unify(formula);
+    changed += unified != formula;
+    g_autoptr(Evaluator) evaluator = evaluator_new(NULL, NULL);
+    uint32_t before = evaluator_add(evaluator, formula), after = evaluator_add(evaluator, unified);
+    evaluator_first(evaluator, evaluator_inputs(evaluator));
+    do {
+      assert_true(evaluator_run(evaluator));
+      assert_int_equal((int)evaluator_value(evaluator, before), (int)evaluator_value(evaluator, after));
+    } while (evaluator_next(evaluator, evaluator_inputs(evaluator)));
+  }
+  assert_true(changed > 50);
+}
+
+static guint count_parts(Term formula) {
+  g_auto(Parts) parts = parts_of(formula);
+  return parts.formulas->len;
+}
+
+static void parts_are_joined_by_facts_and_by_equal_arguments(void **state) {
+  Fixture *f = *state;
+  Term i = index_of(f, "i"), j = index_of(f, "j"), n = size(f, "n"), ten = term_constant(f->pool, 10);
+  Symbol *load = symbol_new(f->pool, "load", SOURCE_DATA, 0, 255);
+  Term first = term_apply(f->pool, load, &i, 1), second = term_apply(f->pool, load, &j, 1);
+  assert_int_equal(count_parts(TERM_AND(term_less(first, ten), term_less(i, ten), term_less(n, ten))), 3);
+  assert_int_equal(count_parts(TERM_AND(term_less(first, ten), term_less(ten, second), term_equal(i, j))), 1);
+  term_define(j, term_less(j, n));
+  assert_int_equal(count_parts(term_and(term_less(ten, j), term_less(n, ten))), 1);
+}
+
 static void sizes_rounded_up_and_digits_joined_have_one_form(void **state) {
   Fixture *f = *state;
   Term n = size(f, "n"), width = size(f, "width"), height = size(f, "height"), i = index_of(f, "i");
@@ -227,6 +270,8 @@ int main(void) {
       TEST(guarded_matrix_index_is_in_bounds),
       TEST(grid_stride_loop_does_not_race),
       TEST(four_axes_do_not_race),
+      TEST(unifying_keeps_every_solution),
+      TEST(parts_are_joined_by_facts_and_by_equal_arguments),
       TEST(transposed_index_does_not_race),
       TEST(shrinking_finds_the_least_values),
       TEST(normal_forms_and_lemmas_keep_the_value),
