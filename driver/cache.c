@@ -47,8 +47,8 @@ char *cache_salt(const DriverOptions *options) {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
   dl_iterate_phdr(add_loaded_object, checksum);
   g_autofree char *switches =
-      g_strdup_printf("%s %d %d %d %a", options->launch.architecture->name, options->solver_only, options->profile,
-                      options->no_rules, options->kernel_seconds);
+      g_strdup_printf("%s %d %u %d %d %a", options->launch.architecture->name, options->solver_only, options->most_work,
+                      options->profile, options->no_rules, options->kernel_seconds);
   add_text(checksum, switches);
   add_launch(checksum, &options->launch);
   for (const LaunchOptions *own = options->launch.by_kernel; own && own->kernel; own++) {

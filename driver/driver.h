@@ -57,8 +57,9 @@ typedef struct {
   DriverShard shard;
   bool keep_going; /* a lone file that does not compile is no failure */
   bool solver_only;
-  bool no_cache;   /* neither use stored results nor store any */
-  bool lower_only; /* stop before proving */
+  uint32_t most_work; /* of one attempt at a proof, in the unit of Findings; 0 for the usual limit */
+  bool no_cache;      /* neither use stored results nor store any */
+  bool lower_only;    /* stop before proving */
   /* Or NULL. No proof is begun: a launch with no stored result is unknown, for this reason. */
   const char *put_off;
   DriverDump dump;

@@ -124,6 +124,7 @@ Analysis *jobs_run(const Context *context, const IrModule *module, const Linked 
                                                                    : inspect,
                                 .statistics = options->statistics ? &statistics : NULL,
                                 .solver_only = options->solver_only,
+                                .budget = (uint64_t)options->most_work * PROVE_STEPS_PER_WORK,
                                 .trace_dump = options->dump == DRIVER_DUMP_TRACE ? dump : NULL,
                                 .smt_dump = options->dump == DRIVER_DUMP_SMT ? dump : NULL};
   Analysis *analysis = analysis_new();

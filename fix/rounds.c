@@ -3,6 +3,8 @@
 
 /* For each file. Work is about a millisecond. */
 enum { MOST_ROUNDS = 2, MOST_WORK = 2000 };
+/* A fix that makes a proof far harder than it was is given up. */
+enum { WORK_TO_SPARE = 300 };
 
 static bool are_alternatives(const Trial *a, const Trial *b) {
   return a->recipe.kind == b->recipe.kind && place_compare(a->subject, b->subject) == 0;
@@ -97,7 +99,12 @@ void rounds_run(const DriverOptions *options, Files *files, const GPtrArray *tri
   for (int count = 0; effort != EFFORT_BOUNDED || count < MOST_ROUNDS; count++) {
     g_autoptr(GPtrArray) round = choose_round(trials, spent, effort);
     if (round->len == 0) break;
-    trials_run(options, files, round);
+    DriverOptions limited = *options;
+    for (guint i = 0; effort == EFFORT_BOUNDED && i < round->len; i++) {
+      uint32_t work = ((const Trial *)round->pdata[i])->recipe.work;
+      limited.most_work = MAX(limited.most_work, work + work / 2 + WORK_TO_SPARE);
+    }
+    trials_run(&limited, files, round);
     review(round);
     if (effort == EFFORT_TOGETHER) keep_together(trials, round);
   }

@@ -174,7 +174,7 @@ Attempt attempt_run(const IrModule *module, const Launch *launch, const ProveOpt
                     GHashTable *tried) {
   clock_t start = clock();
   SolverOptions solving = {options->statistics ? options->statistics->queries : NULL, options->solver_only,
-                           options->smt_dump};
+                           options->smt_dump, options->budget};
   Instance *instance = instance_new(module, launch, &options->launch, solving);
   Findings *findings = findings_new();
   Job *job = g_new(Job, 1);

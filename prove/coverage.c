@@ -126,7 +126,7 @@ static const Listed *list_write(const Coverage *coverage, const Event *write, co
   /* A loop's test and its body have different counters, so the same iteration is of use within one of them only. */
   bool alongside = shared && event_loop(read, shared)->counter == shared->counter;
   uint32_t depth = shared ? shared->depth : 0;
-  gint64 key = (gint64)write->order << 32 | depth << 1 | alongside;
+  gint64 key = (gint64)depth << 32 | write->order << 1 | alongside; /* GLib hashes the low half */
   Listed *listed = g_hash_table_lookup(coverage->listed, &key);
   if (listed) return listed;
   listed = g_new(Listed, 1);

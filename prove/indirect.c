@@ -31,6 +31,22 @@ bool indirect_address(const Obligation *obligation) {
   return false;
 }
 
+Term indirect_same_source(const Job *job, const Obligation *obligation) {
+  const Event *a = obligation->event, *b = obligation->other_event;
+  Term loaded = term_part(a->access.offset, SOURCE_DATA);
+  Term same = term_truth(job->pool, !term_is(loaded, 0) && loaded == term_part(b->access.offset, SOURCE_DATA) &&
+                                        !((a->guard->sources | b->guard->sources) & SOURCE_DATA));
+  g_autoptr(GPtrArray) inputs = launch_inputs_of(loaded);
+  for (guint i = 0; i < inputs->len; i++) {
+    Term input = inputs->pdata[i];
+    Term place = term_has_role(input, ROLE_LOAD) ? input->operands[0] : input;
+    if (place->sources & (SOURCE_DATA | SOURCE_APPROXIMATION) && place->sources & SOURCE_VARYING)
+      return term_truth(job->pool, false);
+    same = term_and(same, term_equal(place, other(job, obligation->other, place)));
+  }
+  return same;
+}
+
 static const char *source_of(const GPtrArray *loads) {
   return load_of(loads->pdata[0]) ? load_of(loads->pdata[0])->object->name : "memory";
 }
@@ -38,6 +54,12 @@ static const char *source_of(const GPtrArray *loads) {
 static bool require(Job *job, Property property, const char *text) {
   ledger_require(job->entry, (Requirement){property, findings_text(job->findings, "%s", text), NULL});
   return true;
+}
+
+static bool require_within(Job *job, const Obligation *obligation, const GPtrArray *loads) {
+  return require(job, obligation->property,
+                 term_pool_text(job->pool, "the indices loaded from %s lie within %s", source_of(loads),
+                                obligation->event->access.object->name));
 }
 
 /* Whether the kernel itself compares the loaded value with a limit from above. */
@@ -93,20 +115,25 @@ static bool require_range(Job *job, const Obligation *obligation, const GPtrArra
     return require(job, obligation->property,
                    term_pool_text(job->pool, "the offsets loaded from %s keep accesses of %s aligned to %u bytes",
                                   source_of(loads), event->access.object->name, event->access.alignment));
-  return require(job, obligation->property,
-                 term_pool_text(job->pool, "the indices loaded from %s lie within %s", source_of(loads),
-                                event->access.object->name));
+  return require_within(job, obligation, loads);
 }
 
-static bool require_distinct(Job *job, const Obligation *obligation, const GPtrArray *loads) {
+bool indirect_require_distinct(Job *job, const Obligation *obligation, bool last_resort) {
+  g_autoptr(GPtrArray) loads = loads_in(obligation->event->access.offset);
   g_autoptr(GPtrArray) others = loads_in(obligation->other_event->access.offset);
+  g_autoptr(GPtrArray) strides = g_ptr_array_new();
   Term distinct = term_truth(job->pool, true);
   for (guint i = 0; i < loads->len; i++)
     for (guint j = 0; j < others->len; j++) {
       Term a = loads->pdata[i];
       Term b = other(job, obligation->other, others->pdata[j]);
-      if (a->symbol == b->symbol && term_has_role(a, ROLE_LOAD))
-        distinct = term_and(distinct, term_implies(term_equal(a, b), term_equal(a->operands[0], b->operands[0])));
+      if (a->symbol != b->symbol || !term_has_role(a, ROLE_LOAD)) continue;
+      Access places[2] = {{load_of(a)->object, .offset = a->operands[0], .size = job_number(job, 1)}};
+      places[1] = places[0];
+      places[1].offset = ((Term)others->pdata[j])->operands[0];
+      Strided strided = strides_apart(job, obligation, &places[0], &places[1]);
+      if (strided.count) g_ptr_array_add(strides, (gpointer)strided.text);
+      distinct = term_and(distinct, term_implies(term_equal(a, b), strided.meet));
     }
   /* Indices that are in range do not wrap. */
   for (guint i = 0; i < job->trace->events->len; i++) {
@@ -117,9 +144,36 @@ static bool require_distinct(Job *job, const Obligation *obligation, const GPtrA
     Term fits = term_equal(event->wrap.exact, event->wrap.wrapped);
     distinct = TERM_AND(distinct, fits, other(job, obligation->other, fits));
   }
-  return !term_is_true(distinct) && job_excludes(job, PROPERTY_RACES, term_and(obligation->fault, distinct)) &&
-         require(job, PROPERTY_RACES,
+  Obligation rest = *obligation;
+  rest.fault = term_and(obligation->fault, distinct);
+  if (term_is_true(distinct) ||
+      !(job_excludes(job, PROPERTY_RACES, rest.fault) || (last_resort && requirement_find(job, &rest, true))))
+    return false;
+  for (guint i = 0; i < strides->len; i++) require(job, PROPERTY_RACES, strides->pdata[i]);
+  return require(job, PROPERTY_RACES,
                  term_pool_text(job->pool, "the indices loaded from %s are distinct and in range", source_of(loads)));
+}
+
+bool indirect_require_unwrapped(Job *job, const Obligation *obligation) {
+  if (obligation->kind != REPLAY_RACE) return false;
+  g_autoptr(GPtrArray) loads = loads_in(obligation->event->access.offset);
+  Event pair[2] = {*obligation->event, *obligation->other_event};
+  Term rest = term_without(obligation->fault, pair_overlap(job, obligation->other, &pair[0].access, &pair[1].access));
+  for (guint i = job->trace->events->len; loads->len && i-- > 0;) {
+    const Event *event = trace_event(job->trace, i);
+    if (event->kind != EVENT_WRAP || !(event->wrap.exact->sources & SOURCE_DATA)) continue;
+    Term turn = term_monomial(event->wrap.wrapped, 0);
+    if (turn->kind != TERM_MODULO || event->wrap.wrapped != term_plus(turn, event->wrap.wrapped->constant)) continue;
+    for (size_t j = 0; j < G_N_ELEMENTS(pair); j++)
+      pair[j].access.offset =
+          term_replace(pair[j].access.offset, turn, term_plus(event->wrap.exact, -event->wrap.wrapped->constant));
+  }
+  if (pair[0].access.offset == obligation->event->access.offset) return false;
+  Obligation exact = *obligation;
+  exact.event = &pair[0];
+  exact.other_event = &pair[1];
+  exact.fault = term_and(rest, pair_overlap(job, obligation->other, &pair[0].access, &pair[1].access));
+  return strides_require(job, &exact, 1, true) && require_within(job, obligation, loads);
 }
 
 /* A limit that all threads load from one place, such as a count that an earlier kernel left. */
@@ -157,5 +211,5 @@ bool indirect_require(Job *job, const Obligation *obligation) {
   if (obligation->kind == REPLAY_OUT_OF_BOUNDS) add_range_ends(obligation->event->guard, loads);
   if (obligation->kind == REPLAY_OUT_OF_BOUNDS || obligation->kind == REPLAY_MISALIGNED)
     return require_range(job, obligation, loads);
-  return obligation->kind == REPLAY_RACE && require_distinct(job, obligation, loads);
+  return obligation->kind == REPLAY_RACE && indirect_require_distinct(job, obligation, false);
 }

@@ -323,7 +323,9 @@ void check_initialized(Job *job) {
         job_seen(job, REPLAY_OUT_OF_BOUNDS, access->object->base->id, UINT32_MAX))
       continue;
     job_lean_on(job, PROPERTY_BOUNDS, PROPERTY_BARRIERS, event->place);
-    if (job->phases >= VERDICT_UNKNOWN) continue;
+    if (job->phases >= VERDICT_UNKNOWN ||
+        (job_is_done_with(job, PROPERTY_BOUNDS) && !job->instance->solver_options.dump))
+      continue;
     if (!g_hash_table_contains(coverages, access->object))
       g_hash_table_insert(coverages, (gpointer)access->object, coverage_new(job, access->object));
     check_read(job, g_hash_table_lookup(coverages, access->object), event);

@@ -127,13 +127,26 @@ Term block_shape_condition(const BlockShape *shape, const Term *sizes);
 bool block_is_free(const Instance *instance);
 
 /* strides.c */
+typedef struct {
+  Term meet;        /* that the two accesses overlap, given the requirement */
+  guint count;      /* of the free strides; if 0, nothing is required */
+  const char *text; /* the requirement */
+} Strided;
+/* Reads two accesses of a race as those of a view, whose free strides give each element a place of its own. */
+Strided strides_apart(Job *job, const Obligation *obligation, const Access *a, const Access *b);
 /* Settles a race by requiring that `least` or more free strides do not make elements overlap. */
 bool strides_require(Job *job, const Obligation *obligation, guint least, bool last_resort);
 
 /* indirect.c */
 /* Settles a fault whose address comes from a buffer's contents by a requirement on those, if one fits. */
 bool indirect_require(Job *job, const Obligation *obligation);
+/* The same for a race. As a last resort it may require something of the sizes too. */
+bool indirect_require_distinct(Job *job, const Obligation *obligation, bool last_resort);
+/* A loaded index that is in range does not wrap, which may bare the strides of a view. */
+bool indirect_require_unwrapped(Job *job, const Obligation *obligation);
 bool indirect_address(const Obligation *obligation);
+/* That the two threads of a race load their indices from the same places, so that it is there whatever they load. */
+Term indirect_same_source(const Job *job, const Obligation *obligation);
 
 /* witness.c */
 /* Shrinks a model of the obligation and replays it. Returns whether the fault showed, or plainly would have. */

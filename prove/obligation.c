@@ -1,7 +1,7 @@
 /* Settling one obligation, and keeping the ledger. */
 #include "prove/job.h"
 
-enum { MOST_FAILED_REPLAYS = 12, MOST_SECOND_LOOKS = 24, SUSPECT_WEIGHT = 6, BUDGET_FOR_SECOND_LOOKS = 3000000 };
+enum { MOST_FAILED_REPLAYS = 12, MOST_SECOND_LOOKS = 24, SUSPECT_WEIGHT = 6, BUDGET_FOR_SECOND_LOOKS = 1200000 };
 
 static char *key_of(unsigned kind, IrId first, IrId second) {
   return g_strdup_printf("%u %u %u", kind, MIN(first, second), MAX(first, second));
@@ -203,7 +203,8 @@ bool job_settle(Job *job, const Obligation *obligation, Counterexample *found) {
     return true;
   }
   if (inputs.free && !obligation->no_requirement &&
-      (strides_require(job, obligation, 1, true) || requirement_find(job, obligation, true)))
+      (strides_require(job, obligation, 1, true) || requirement_find(job, obligation, true) ||
+       indirect_require_unwrapped(job, obligation)))
     return false;
   job->failed_replays++;
   if (answer == ANSWER_POSSIBLE && !unseen && obligation->fault->sources & (SOURCE_DATA | SOURCE_APPROXIMATION))

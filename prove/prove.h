@@ -24,6 +24,8 @@ typedef struct {
   uint64_t queries[RUNG_COUNT];       /* by the rung that settled them */
 } ProveStatistics;
 
+enum { PROVE_STEPS_PER_WORK = 10000 }; /* of the solver; the work of Findings is about a millisecond */
+
 typedef struct Job Job;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
   void (*inspect)(Job *job);   /* or NULL: called with each traced job, once its verdicts are final */
   ProveStatistics *statistics; /* or NULL: each job adds to it */
   bool solver_only;            /* skip the solver's shortcuts, and send every query to Z3 */
+  uint64_t budget;             /* of the solver's steps for one attempt; 0 for the usual one */
   GString *trace_dump;         /* or NULL: receives each kernel's trace */
   GString *smt_dump;           /* or NULL: receives SMT-LIB for every obligation */
 } ProveOptions;

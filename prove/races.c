@@ -223,7 +223,8 @@ static bool check_pair(Job *job, const Event *a, const Event *b, bool warp_barri
   guint unknowns = job->entry->unknowns->len;
   Counterexample found;
   bool faulty = job_settle(job, &obligation, &found);
-  if (faulty && indirect_address(&obligation) && found.fault.tainted && !update) {
+  if (faulty && indirect_address(&obligation) && found.fault.tainted && !update &&
+      !model_value(found.model, indirect_same_source(job, &obligation))) {
     job_unknown(job, PROPERTY_RACES, a->place,
                 term_pool_text(job->pool, "%s: it depends on indices loaded from memory", obligation.question));
     faulty = false;

@@ -4,8 +4,8 @@
 enum {
   BUDGET_FOR_SHAPES = 9000000,
   MOST_BEFORE_SHAPES = 40000000,
-  CHEAP_ATTEMPT = 1500000, /* is worth making even if it seems futile */
-  STEPS_PER_MILLISECOND = 10000,
+  CHEAP_ATTEMPT = 1500000,        /* is worth making even if it seems futile */
+  BUDGET_FOR_LOOSENING = 2500000, /* where that helps, the proof is an easy one */
   LEAST_WORK = 5,
   MOST_WORK_BEFORE_LOOSENING = 2000
 };
@@ -75,7 +75,7 @@ static Attempt prove_at_best_shape(const IrModule *module, const Launch *launch,
     if (beaten.job != general.job) findings_free(attempt_finish(beaten));
     if (better) best = shaped;
   }
-  best.job->findings->work = (uint32_t)((general.spent + spent) / STEPS_PER_MILLISECOND) + LEAST_WORK;
+  best.job->findings->work = (uint32_t)((general.spent + spent) / PROVE_STEPS_PER_WORK) + LEAST_WORK;
   if (best.job == general.job) return best;
   state_shape(&best, general.job);
   findings_free(attempt_finish(general));
@@ -88,9 +88,12 @@ static void retry_loosened(const IrModule *module, const Launch *launch, const P
   const Verdict *verdicts = ((const LedgerEntry *)findings->ledger->pdata[0])->verdicts;
   bool open = false;
   for (Property property = 0; property <= PROPERTY_BOUNDS; property++) open |= verdicts[property] == VERDICT_UNKNOWN;
+  open &= !options->budget || (uint64_t)findings->work * PROVE_STEPS_PER_WORK < options->budget;
   Launch loosened = open && findings->work < MOST_WORK_BEFORE_LOOSENING ? launch_loosened(launch) : (Launch){0};
   if (!loosened.kernel) return;
-  g_autoptr(Findings) retried = attempt_finish(prove_at_best_shape(module, &loosened, options));
+  ProveOptions brief = *options;
+  brief.budget = BUDGET_FOR_LOOSENING;
+  g_autoptr(Findings) retried = attempt_finish(prove_at_best_shape(module, &loosened, &brief));
   const LedgerEntry *entry = retried->ledger->pdata[0];
   findings->work += retried->work;
   for (Property property = 0; property <= PROPERTY_BOUNDS; property++)

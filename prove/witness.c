@@ -212,6 +212,11 @@ static const Model *shrink(Job *job, const Obligation *obligation, Term formula,
   if (placed != formula && solver_check(job->solver, placed, &model) != ANSWER_POSSIBLE) return NULL;
   formula = placed;
   prefer(job, &formula, &model, term_zero(term_modulo_by(geometry->block_size[0], GPU_WARP_SIZE)));
+  if (obligation->kind == REPLAY_RACE) prefer(job, &formula, &model, indirect_same_source(job, obligation));
+  /* Two blocks show that no barrier is the cure. */
+  if (obligation->kind == REPLAY_RACE && obligation->other == OTHER_ANYWHERE &&
+      obligation->event->access.offset->sources & obligation->other_event->access.offset->sources & SOURCE_BLOCK)
+    prefer(job, &formula, &model, term_not(pair_same_block(job)));
   const Launch *launch = &job->instance->launch;
   /* Where the work is fixed and the grid is not, a small grid leaves each block a long way to run. */
   bool fixed_work = launch->place;
