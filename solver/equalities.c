@@ -2,8 +2,8 @@
 
 enum { MOST_UNIFIED = 16 };
 
-Term equalities_fix(Term formula) {
-  g_autoptr(TermMap) map = term_map_new(formula->pool, NULL, NULL);
+/* Returns the conjuncts that it put in the map. */
+static Term map_fixed(Term formula, TermMap *map) {
   Term fixed = term_truth(formula->pool, true);
   g_autoptr(GHashTable) variables = g_hash_table_new(NULL, NULL);
   for (uint32_t i = 0; i < term_conjunct_count(formula); i++) {
@@ -14,7 +14,24 @@ Term equalities_fix(Term formula) {
     term_map_set(map, variable, term_constant(formula->pool, -conjunct->operands[0]->constant));
     fixed = term_and(fixed, conjunct);
   }
+  return fixed;
+}
+
+Term equalities_fix(Term formula) {
+  g_autoptr(TermMap) map = term_map_new(formula->pool, NULL, NULL);
+  Term fixed = map_fixed(formula, map);
   return term_is_true(fixed) ? formula : term_and(fixed, term_map_apply(map, formula));
+}
+
+void equalities_restore(Term formula, Model *model) {
+  g_autoptr(TermMap) map = term_map_new(formula->pool, NULL, NULL);
+  if (term_is_true(map_fixed(formula, map))) return;
+  g_autoptr(GPtrArray) subterms = term_subterms(formula, 0);
+  for (guint i = 0; i < subterms->len; i++) {
+    Term term = subterms->pdata[i];
+    if (term->kind == TERM_APPLY && term->count && term_map_apply(map, term) != term)
+      model_set(model, term, model_value(model, term_map_apply(map, term)));
+  }
 }
 
 static bool equates_atoms(Term formula) {

@@ -176,6 +176,7 @@ const Outcome *ladder_decide(Solver *solver, Term formula, Effort effort) {
   outcome->effort = effort;
   uint64_t before = solver_spent(solver);
   outcome->answer = climb(solver, formula, tried, outcome);
+  if (outcome->model && !solver->options.z3_only) equalities_restore(formula, outcome->model);
   if (term_pool_spoiled(solver->pool)) outcome->answer = ANSWER_UNKNOWN;
   if (outcome->model && solver_spent(solver) - before > SHORT_SEARCH / VISITS_PER_STEP)
     remember(solver, outcome->model);

@@ -235,6 +235,15 @@ static void unifying_keeps_every_solution(void **state) {
   assert_true(changed > 50);
 }
 
+static void a_model_covers_functions_of_fixed_variables(void **state) {
+  Fixture *f = *state;
+  Term i = index_of(f, "i");
+  Term load = term_apply(f->pool, symbol_new(f->pool, "load", SOURCE_DATA, 0, 255), &i, 1);
+  Term formula = term_and(term_zero(term_plus(i, -3)), term_zero(term_plus(load, -77)));
+  assert_int_equal(solver_check(f->solver, formula, &f->model), ANSWER_POSSIBLE);
+  assert_int_equal(value(f, load), 77);
+}
+
 static guint count_parts(Term formula) {
   g_auto(Parts) parts = parts_of(formula);
   return parts.formulas->len;
@@ -270,6 +279,7 @@ int main(void) {
       TEST(guarded_matrix_index_is_in_bounds),
       TEST(grid_stride_loop_does_not_race),
       TEST(four_axes_do_not_race),
+      TEST(a_model_covers_functions_of_fixed_variables),
       TEST(unifying_keeps_every_solution),
       TEST(parts_are_joined_by_facts_and_by_equal_arguments),
       TEST(transposed_index_does_not_race),
