@@ -2,6 +2,8 @@
  * it indexes; one that overflows by accident is a summand of the offset as it stands. */
 #include "prove/job.h"
 
+enum { MOST_ROWS = 1 << 20 }; /* and columns, of a table that a loaded index plausibly selects from */
+
 static bool is_summand(Term offset, Term atom) {
   for (uint32_t i = 0; i < term_monomial_count(offset); i++)
     for (uint32_t j = 0; j < term_factor_count(term_monomial(offset, i)); j++)
@@ -54,13 +56,14 @@ static bool has_wide_sibling(const Job *job, Term product) {
   return false;
 }
 
-/* A 32-bit product that was cut from a 64-bit size, or that stands beside one: the code means to take sizes at which it
- * does not fit. */
+/* A 32-bit product that was cut from a 64-bit size or loaded index, or that stands beside such a size: the code means
+ * to take sizes at which it does not fit. */
 static void check_narrowing(Job *job, const Event *wrap) {
   Term exact = wrap->wrap.exact;
   for (uint32_t i = 0; i < term_monomial_count(exact); i++) {
     Term product = term_monomial(exact, i);
-    bool wide = wrap->wrap.narrowed ? has_wide_size(product) : has_wide_sibling(job, product);
+    bool wide =
+        wrap->wrap.narrowed ? has_wide_size(product) || term_scales_wide_load(product) : has_wide_sibling(job, product);
     for (guint j = wrap->order; wide && j < job->trace->events->len; j++) {
       const Event *use = trace_event(job->trace, j);
       if (!event_is_memory(use) || !term_contains(use->access.offset, product)) continue;
@@ -90,6 +93,9 @@ static bool check_use(Job *job, const Event *wrap, const Event *use) {
   /* Below zero, an access of an object of known size is plainly out of bounds, and is reported so. */
   Term wraps =
       use->access.object->size || wrap->wrap.narrowed ? too_large : term_not(term_equal(exact, wrap->wrap.wrapped));
+  g_autoptr(GPtrArray) inputs = launch_inputs_of(exact);
+  for (guint i = 0; i < inputs->len; i++)
+    if (exact->sources & SOURCE_DATA) wraps = term_and(wraps, term_within(inputs->pdata[i], 0, MOST_ROWS));
   /* Sizes are assumed to fit, so failing to show that a narrow one need not leaves nothing unknown. */
   Obligation obligation = {wrap->wrap.narrowed ? PROPERTY_COUNT : PROPERTY_BOUNDS,
                            REPLAY_OVERFLOW,
@@ -125,7 +131,8 @@ void check_overflows(Job *job) {
     const Event *wrap = trace_event(job->trace, i);
     if (wrap->kind != EVENT_WRAP) continue;
     if (wrap->wrap.exact == wrap->wrap.wrapped) {
-      job_assume(job, "sums and products of free sizes fit their types");
+      if (!(wrap->wrap.narrowed && wrap->wrap.exact->sources & SOURCE_DATA))
+        job_assume(job, "sums and products of free sizes fit their types");
       if (ir_type_size(wrap->wrap.type) == 4) check_narrowing(job, wrap);
       continue;
     }

@@ -51,6 +51,12 @@ static bool is_made_of_sizes(const Executor *executor, Term value, IrType type) 
   return magnitude_at_least_sizes(value) <= type_highest(type);
 }
 
+static bool scales_wide_load(Term value) {
+  for (uint32_t i = 0; i < term_monomial_count(value); i++)
+    if (term_scales_wide_load(term_monomial(value, i))) return true;
+  return false;
+}
+
 static bool is_address(Term value, IrType type) {
   for (uint32_t i = 0; i < term_monomial_count(value); i++) {
     Term monomial = term_monomial(value, i);
@@ -258,7 +264,7 @@ Term execute_cast(Executor *executor, IrId id) {
   if (executor->log && ir_type_size(from) == 8) host_log_wrap(executor, id, value);
   if (ir_type_size(from) == 8 && ir_type_size(to) == 4 && !(node->flags & IR_FLAG_EXPLICIT) &&
       value->sources & SOURCE_VARYING && !term_fits(value, type_lowest(to), type_highest(to)) &&
-      is_made_of_sizes(executor, value, to)) {
+      (is_made_of_sizes(executor, value, to) || scales_wide_load(value))) {
     record_wrap(executor, id, to, value, value);
     g_array_index(executor->trace->events, Event, executor->trace->events->len - 1).wrap.narrowed = true;
   }

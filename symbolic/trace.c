@@ -55,3 +55,14 @@ void trace_print(const IrModule *module, const Trace *trace, GString *out) {
     g_string_append_c(out, '\n');
   }
 }
+
+bool term_scales_wide_load(Term monomial) {
+  for (uint32_t i = 0; term_factor_count(monomial) == 2 && i < 2; i++) {
+    Term index = monomial->operands[i], stride = monomial->operands[1 - i];
+    const Load *load = term_has_role(index, ROLE_LOAD) ? index->symbol->data : NULL;
+    if (load && load->object->space == SPACE_GLOBAL && index->high > UINT32_MAX && stride->sources & SOURCE_FREE &&
+        !(stride->sources & (SOURCE_VARYING | SOURCE_DATA)))
+      return true;
+  }
+  return false;
+}

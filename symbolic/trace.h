@@ -23,6 +23,7 @@ typedef enum {
   ROLE_EXCHANGED,    /* a float from the lane that differs in one bit */
   ROLE_REDUCED,      /* a float on which lanes that differ in some bits agree */
   ROLE_CHECK,        /* whether host code that was not followed accepts its argument */
+  ROLE_PRODUCT,      /* what a host loop made of free factors, as of a tensor's sizes */
   ROLE_COUNTER,      /* a loop's iteration */
 } Role;
 
@@ -161,6 +162,9 @@ static inline bool access_writes(const Access *access) {
   return access->kind == ACCESS_WRITE || (access->kind == ACCESS_ATOMIC && access->atomic != IR_ATOMIC_LOAD);
 }
 static inline bool term_has_role(Term term, Role role) { return term->symbol && term->symbol->role == role; }
+
+/* Whether a monomial is a 64-bit index from global memory times a free stride. */
+bool term_scales_wide_load(Term monomial);
 
 /* The object whose address a pointer adds to. NULL if there is none, or a choice of them. */
 const Object *pointer_object(Term pointer);
