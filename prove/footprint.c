@@ -5,6 +5,11 @@
 
 enum { MOST_SIZES = 3, ROUND_COUNT = 1024 };
 
+static bool is_any_product(Term fault) {
+  g_autoptr(GPtrArray) inputs = instance_inputs_of(fault);
+  return inputs->len == 1 && input_of(inputs->pdata[0])->product;
+}
+
 static Finding *warn(Job *job, const char *rule, const Event *event, Term past, Term count, const char *cause) {
   const Object *object = event->access.object;
   Obligation obligation = {PROPERTY_COUNT,
@@ -14,7 +19,8 @@ static Finding *warn(Job *job, const char *rule, const Event *event, Term past, 
                            .resized = object,
                            .question = "whether an access keeps within the count",
                            .no_requirement = true,
-                           .whatever_the_host = past->kind == TERM_ZERO && object->size};
+                           .whatever_the_host = (past->kind == TERM_ZERO && object->size) ||
+                                                is_any_product(term_and(event->guard, past))};
   Counterexample found;
   if (!job_first(job, TOPIC_SUSPECT, obligation.fault->id, 0) || !job_settle(job, &obligation, &found) ||
       found.fault.tainted)
@@ -40,6 +46,9 @@ static bool check_rounded_grid(Job *job, const Event *event, int axis) {
     return false;
   Term tile = term_monomial(grid, 0)->operands[1];
   Term count = term_add(term_monomial(grid, 0)->operands[0], term_plus(term_scale(tile, grid->constant - 1), 1));
+  /* (count + 255)/256/4 rounds up too, though not every count. */
+  if (term_is_constant(tile) && count->constant < 0 && count->constant > 1 - tile->constant)
+    count = term_plus(count, -count->constant);
   if (count->constant != 0 || term_is_constant(count) || term_is_constant(job->geometry->thread[axis])) return false;
   Term rest = NULL;
   Term per_block = term_factor_out(event->access.offset, block, &rest);
@@ -55,14 +64,16 @@ static bool check_rounded_grid(Job *job, const Event *event, int axis) {
   return warn(job, "CU306", event, term_at_most(count, first), count, "the grid was rounded up from");
 }
 
-/* Reads a guard's test as `index < count + slack`, on an index that varies and a count that is an input. */
+/* Reads a guard's test as `index < count + slack`, on an index that varies and a count that is a product of inputs. */
 static bool read_limit(Term test, Term *index, Term *count, Integer *slack) {
   if (test->kind != TERM_AT_MOST_ZERO) return false;
   *index = term_part(test->operands[0], SOURCE_VARYING);
   *count = term_subtract(*index, test->operands[0]);
   *slack = (*count)->constant + 1;
   *count = term_plus(*count, -(*count)->constant);
-  return term_has_role(*count, ROLE_INPUT) && (*index)->low >= 0 && !term_is_constant(*index);
+  bool input = (*count)->kind != TERM_SUM;
+  for (uint32_t i = 0; i < term_factor_count(*count); i++) input &= term_has_role(term_factor(*count, i), ROLE_INPUT);
+  return input && (*index)->low >= 0 && !term_is_constant(*index);
 }
 
 static bool check_limits(Job *job, const Event *event) {

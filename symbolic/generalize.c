@@ -142,7 +142,13 @@ Launch launch_loosened(const Launch *launch) {
 static bool is_tangled(Launch *launch) {
   g_autoptr(GPtrArray) terms = launch_terms(launch);
   uint32_t depth = 0;
-  for (guint i = 0; i < terms->len; i++) depth = MAX(depth, (*(Term *)terms->pdata[i])->depth);
+  for (guint i = 0; i < terms->len; i++) {
+    Term term = *(Term *)terms->pdata[i];
+    g_autoptr(GPtrArray) inputs = launch_inputs_of(term);
+    /* How a product came about is not imported with it. */
+    Term product = inputs->len == 1 && term_has_role(inputs->pdata[0], ROLE_PRODUCT) ? inputs->pdata[0] : NULL;
+    depth = MAX(depth, term->depth - (product ? product->depth : 0));
+  }
   return depth > TANGLED_DEPTH && kind_of(launch) == LAUNCH_OPAQUE;
 }
 

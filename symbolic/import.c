@@ -57,6 +57,7 @@ static Term import_application(Term application, void *data) {
   for (uint32_t i = import->launch->argument_count; i-- > 0;)
     if (import->launch->arguments[i].value == application) name = import->launch->arguments[i].name;
   Input input = {.opaque = launch_input_is_opaque(application),
+                 .product = term_has_role(application, ROLE_PRODUCT),
                  .chosen = term_has_role(application, ROLE_COUNTER),
                  .wide = application->high > UINT32_MAX};
   for (int axis = 0; axis < 3 && (!import->launch->place || import->launch->general); axis++)

@@ -349,7 +349,7 @@ static Term bound_holds(const Carried *carried, unsigned bound, Term value) {
   return bound == AT_LEAST_INITIAL ? term_at_most(initial, value) : term_at_most(value, initial);
 }
 
-static Term havoc(const Induction *induction, const Carried *carried) {
+static Term any_value(const Induction *induction, const Carried *carried) {
   Executor *executor = induction->executor;
   const char *name = is_count(carried) ? "count" : carried->object->name;
   unsigned sources = carried->sources | SOURCE_APPROXIMATION;
@@ -363,6 +363,21 @@ static Term havoc(const Induction *induction, const Carried *carried) {
                                      carried->bounds & AT_MOST_INITIAL ? initial->high : type_highest(carried->type));
   for (unsigned bound = 1; bound < NATURAL; bound *= 2)
     if (carried->bounds & bound) term_define(value, bound_holds(carried, bound, value));
+  return value;
+}
+
+static bool multiplies_free_factors(const Carried *carried) {
+  Term rest = NULL;
+  if (!is_integer(carried->type) || !term_is(carried->initial, 1) || !carried->next) return false;
+  Term factor = term_factor_out(carried->next, carried->placeholder, &rest);
+  return term_is(rest, 0) && factor->sources & SOURCE_FREE && !term_contains(factor, carried->placeholder) &&
+         term_monomial_count(factor) == 1 && term_content(factor) == 1;
+}
+
+static Term havoc(const Induction *induction, const Carried *carried) {
+  Term value = any_value(induction, carried);
+  if (induction->executor->on_host && value->symbol && multiplies_free_factors(carried))
+    value->symbol->role = ROLE_PRODUCT;
   return value;
 }
 

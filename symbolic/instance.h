@@ -10,6 +10,7 @@ typedef struct {
   Term whole; /* for printing: the value is `multiple` times the variable */
   Integer multiple;
   bool opaque;    /* the host computes it in a way that was not followed */
+  bool product;   /* it is opaque, but a product of free factors, so nothing keeps it round */
   bool chosen;    /* by the program or the user: a host loop's counter, or a range from the command line */
   bool dimension; /* of a launch that is not in view */
   bool wide;      /* it has 64 bits */
