@@ -2,9 +2,9 @@
 #include "fix/rounds.h"
 
 /* For each file. Work is about a millisecond. */
-enum { MOST_ROUNDS = 2, MOST_WORK = 2000 };
+enum { MOST_ROUNDS = 2, MOST_WORK = 2000, MOST_WORK_TO_TRY_AGAIN = 400 };
 /* A fix that makes a proof far harder than it was is given up. */
-enum { WORK_TO_SPARE = 300 };
+enum { WORK_TO_SPARE = 200 };
 
 static bool are_alternatives(const Trial *a, const Trial *b) {
   return a->recipe.kind == b->recipe.kind && place_compare(a->subject, b->subject) == 0;
@@ -42,7 +42,7 @@ static bool has_turn(const GPtrArray *trials, guint index) {
 }
 
 /* Faults of correctness come before costs. `spent` holds each file's work so far. */
-static GPtrArray *choose_round(const GPtrArray *trials, GHashTable *spent, Effort effort) {
+static GPtrArray *choose_round(const GPtrArray *trials, GHashTable *spent, Effort effort, bool again) {
   GPtrArray *round = g_ptr_array_new();
   for (int layouts = 0; layouts <= 1; layouts++)
     for (guint i = 0; i < trials->len; i++) {
@@ -55,7 +55,9 @@ static GPtrArray *choose_round(const GPtrArray *trials, GHashTable *spent, Effor
         if (share_kernel(trial, round->pdata[j])) work = 0;
       }
       work += GPOINTER_TO_SIZE(g_hash_table_lookup(spent, trial->unit));
-      if (!fits || (effort == EFFORT_BOUNDED && work > MOST_WORK)) continue;
+      if (!fits ||
+          (effort == EFFORT_BOUNDED && (work > MOST_WORK || (again && trial->recipe.work > MOST_WORK_TO_TRY_AGAIN))))
+        continue;
       g_hash_table_insert(spent, (char *)trial->unit, GSIZE_TO_POINTER(work));
       g_ptr_array_add(round, trial);
     }
@@ -97,7 +99,7 @@ static void keep_together(const GPtrArray *trials, const GPtrArray *round) {
 void rounds_run(const DriverOptions *options, Files *files, const GPtrArray *trials, Effort effort) {
   g_autoptr(GHashTable) spent = g_hash_table_new(g_str_hash, g_str_equal);
   for (int count = 0; effort != EFFORT_BOUNDED || count < MOST_ROUNDS; count++) {
-    g_autoptr(GPtrArray) round = choose_round(trials, spent, effort);
+    g_autoptr(GPtrArray) round = choose_round(trials, spent, effort, count > 0);
     if (round->len == 0) break;
     DriverOptions limited = *options;
     for (guint i = 0; effort == EFFORT_BOUNDED && i < round->len; i++) {

@@ -86,8 +86,9 @@ static Attempt prove_at_best_shape(const IrModule *module, const Launch *launch,
 static void retry_loosened(const IrModule *module, const Launch *launch, const ProveOptions *options,
                            Findings *findings) {
   const Verdict *verdicts = ((const LedgerEntry *)findings->ledger->pdata[0])->verdicts;
-  bool open = false;
-  for (Property property = 0; property <= PROPERTY_BOUNDS; property++) open |= verdicts[property] == VERDICT_UNKNOWN;
+  Verdict worst = VERDICT_PROVED;
+  for (Property property = 0; property <= PROPERTY_BOUNDS; property++) worst = MAX(worst, verdicts[property]);
+  bool open = worst == VERDICT_UNKNOWN;
   open &= !options->budget || (uint64_t)findings->work * PROVE_STEPS_PER_WORK < options->budget;
   Launch loosened = open && findings->work < MOST_WORK_BEFORE_LOOSENING ? launch_loosened(launch) : (Launch){0};
   if (!loosened.kernel) return;

@@ -24,6 +24,7 @@ struct Solver {
   Backend *backend, *printer; /* each made on first use */
   Symbol *bit;
   uint64_t searched; /* nodes visited, and other work outside Z3's count in the same unit */
+  uint64_t in_vain;  /* steps on quick queries that stayed open, since the last hard one that did not */
   GArray *assumptions;
   GHashTable *outcomes;               /* by formula, assumptions included */
   const Model *recent[RECENT_MODELS]; /* those that were hard to find, latest first */

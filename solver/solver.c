@@ -4,6 +4,8 @@
 #include "solver/ladder.h"
 
 enum { TOTAL_BUDGET = 25000000 };
+/* After a run of quick queries that stay open, the next get only a glance. */
+enum { MOST_IN_VAIN = 2000000, HARD_QUERY = 100000 };
 
 typedef struct {
   Term formula;
@@ -90,20 +92,30 @@ static Term with_assumptions(const Solver *solver, Term formula, bool related) {
   return term_join(solver->pool, TERM_ALL, (const Term *)parts->pdata, parts->len);
 }
 
-static bool refutes(Solver *solver, Term formula, Effort effort) {
+static Answer try_to_refute(Solver *solver, Term formula, Effort effort) {
   if (term_is_false(formula)) {
     ladder_count(solver, RUNG_FOLDING);
-    return !term_pool_spoiled(solver->pool);
+    return term_pool_spoiled(solver->pool) ? ANSWER_UNKNOWN : ANSWER_IMPOSSIBLE;
   }
   Term assumed = with_assumptions(solver, formula, true);
   /* Most proofs need nothing of how the launch's sizes are related, which is often the hardest part. */
   if (assumed != formula && ladder_has_product(term_without(assumed, formula))) {
     Answer alone = ladder_decide(solver, formula, MIN(effort, EFFORT_QUICK))->answer;
-    if (alone == ANSWER_IMPOSSIBLE) return true;
+    if (alone == ANSWER_IMPOSSIBLE) return alone;
     /* What is too hard without them is seldom easier with them. */
     if (alone == ANSWER_UNKNOWN && effort <= EFFORT_QUICK) effort = MAX(effort - 1, EFFORT_PASSING);
   }
-  return ladder_decide(solver, assumed, effort)->answer == ANSWER_IMPOSSIBLE;
+  return ladder_decide(solver, assumed, effort)->answer;
+}
+
+static bool refutes(Solver *solver, Term formula, Effort effort) {
+  uint64_t before = solver_spent(solver);
+  Answer answer =
+      try_to_refute(solver, formula, effort == EFFORT_QUICK && solver->in_vain > MOST_IN_VAIN ? EFFORT_GLANCE : effort);
+  uint64_t cost = solver_spent(solver) - before;
+  if (answer == ANSWER_UNKNOWN && effort == EFFORT_QUICK) solver->in_vain += cost;
+  if (answer == ANSWER_IMPOSSIBLE && cost > HARD_QUERY) solver->in_vain = 0;
+  return answer == ANSWER_IMPOSSIBLE;
 }
 
 bool solver_refutes(Solver *solver, Term formula) { return refutes(solver, formula, EFFORT_PROOF); }

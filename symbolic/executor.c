@@ -1,7 +1,7 @@
 /* The executor's bookkeeping: events, fresh values, and what it can prove on the way. */
 #include "symbolic/host_log.h"
 
-enum { TRACING_BUDGET = 1000000, MOST_TRACING = 6000000 };
+enum { TRACING_BUDGET = 1000000, MOST_TRACING = 6000000, DEEPEST_APPROXIMATION = 24 };
 /* After a run of costly failures, Z3 gets only some of the questions until it proves one again. */
 enum { COSTLY_QUERY = 30000, MOST_COSTLY_FAILURES = 6, RETRY_INTERVAL = 8 };
 
@@ -96,7 +96,8 @@ bool executor_proves(Executor *executor, Term formula) {
 
   executor->gave_up |= solver_spent(executor->solver) > MOST_TRACING;
   /* What is not proved here only makes terms longer, so it must not eat up the budget. */
-  if (executor->costly_failures >= MOST_COSTLY_FAILURES && ++executor->costly_failures % RETRY_INTERVAL)
+  if ((formula->sources & SOURCE_APPROXIMATION && formula->depth > DEEPEST_APPROXIMATION) ||
+      (executor->costly_failures >= MOST_COSTLY_FAILURES && ++executor->costly_failures % RETRY_INTERVAL))
     return solver_bounds_refute(denial);
   uint64_t before = solver_spent(executor->solver);
   bool worth_more = before < TRACING_BUDGET && !(formula->sources & SOURCE_DATA);
