@@ -64,8 +64,10 @@ static Scalar offset_pointer(Scalar pointer, Scalar index, int64_t step) {
 static Scalar call_pure(const Machine *machine, const Thread *thread, const Instruction *instruction) {
   Scalar result = {0};
   double reals[3];
+  bool swap = replay_pure_commutes(instruction->value) &&
+              replay_are_reversed(replay_argument(machine, thread, 0), replay_argument(machine, thread, 1));
   for (uint32_t i = 0; i < G_N_ELEMENTS(reals); i++) {
-    Scalar operand = replay_argument(machine, thread, i);
+    Scalar operand = replay_argument(machine, thread, swap && i < 2 ? 1 - i : i);
     reals[i] = replay_real(instruction->type, operand.bits);
     result = replay_derive(0, result, operand, (uint64_t)instruction->value);
   }

@@ -73,6 +73,10 @@ uint32_t replay_find_pure(const char *name, uint32_t operand_count) {
   return 0;
 }
 
+bool replay_pure_commutes(uint32_t function) {
+  return functions[function].binary == fmin || functions[function].binary == fmax;
+}
+
 double replay_call_pure(uint32_t function, const double operands[3]) {
   if (functions[function].unary) return functions[function].unary(operands[0]);
   if (functions[function].binary) return functions[function].binary(operands[0], operands[1]);

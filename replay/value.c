@@ -95,6 +95,8 @@ static bool clean_zero(Scalar value) { return !value.bits && !(value.marks & MAR
 
 Scalar replay_binary(IrOperation operation, IrType type, Scalar a, Scalar b) {
   bool bitwise = operation == IR_AND || operation == IR_OR || operation == IR_XOR;
+  bool commutes = operation == IR_ADD || operation == IR_MULTIPLY || operation == IR_MIN || operation == IR_MAX;
+  if (ir_type_float(type) && commutes && replay_are_reversed(a, b)) return replay_binary(operation, type, b, a);
   if (ir_type_float(type) && !bitwise)
     return replay_derive(real_binary(operation, type, replay_real(type, a.bits), replay_real(type, b.bits)), a, b,
                          operation);

@@ -39,6 +39,12 @@ static inline Scalar replay_filler(uint32_t datum) { return (Scalar){.datum = da
 
 static inline uint64_t replay_identity(Scalar value) { return value.datum ? (uint64_t)value.datum << 32 : value.bits; }
 
+/* Whether to swap the operands of a float operation that commutes. The two lanes of a butterfly step get one value, so
+ * they must get one datum. */
+static inline bool replay_are_reversed(Scalar a, Scalar b) {
+  return replay_identity(a) > replay_identity(b) && !((a.marks | b.marks) & MARK_UNDEFINED);
+}
+
 /* The result `bits` of the operation that `salt` stands for, marked as its operands are. */
 static inline Scalar replay_derive(uint64_t bits, Scalar a, Scalar b, uint64_t salt) {
   Scalar result = {.bits = bits, .marks = (a.marks | b.marks) & MARK_FLOWING};
@@ -78,6 +84,7 @@ bool replay_wraps(IrOperation operation, IrType to, IrType from, uint64_t a, uin
 
 /* The number of a function of the C library that replay computes, or 0. Its operands and result are floats. */
 uint32_t replay_find_pure(const char *name, uint32_t operand_count);
+bool replay_pure_commutes(uint32_t function);
 double replay_call_pure(uint32_t function, const double operands[3]);
 
 #endif

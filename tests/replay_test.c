@@ -116,6 +116,11 @@ static const Case cases[] = {
     {"barrier_skipped_by_data", "out[t] = t; if (in[1]) meet(); in[t + 2] = out[t ^ 1];", .expected = "race?"},
     {"adjacent_bytes", "((char *)out)[t] = t;", .expected = ""},
     {"same_value", "out[0] = 1; if (in[t] >= 0) out[1] = 1; out[2] = in[5] * 3;", .expected = ""},
+    {"same_butterfly",
+     "float v = in[t]; v += __shfl_xor_sync(ALL, v, 1); v = fmaxf(v, __shfl_xor_sync(ALL, v, 2));"
+     "out[t / 4] = v;",
+     .expected = ""},
+    {"different_butterfly", "float v = in[t]; v -= __shfl_xor_sync(ALL, v, 1); out[t / 2] = v;", .expected = "race"},
     {"different_filler", "out[0] = in[t + 1];", .expected = "race"},
     {"chosen_values", "out[0] = in[t + 1] > 0 ? 1 : 2;", .expected = "race"},
     {"last_reader", "int k = out[0]; if (t == 63) out[0] = k + 1;", .expected = "race", .second = 63},

@@ -16,7 +16,7 @@ typedef struct {
   GPtrArray *inputs; /* Term */
   GRand *random;
   Property property;
-  bool unread;     /* a requirement's assertion could not be read */
+  bool unread;     /* a requirement's assertion could not be read, or it is on strides and has none */
   bool about_data; /* there is a requirement with no assertion */
   const Model *model;
   TrialResult result;
@@ -75,7 +75,7 @@ static Term requirements_of(Trial *trial) {
     if (requirement->property != trial->property) continue;
     Term value = claims_assertion(all->pool, requirement, value_of, trial);
     if (value) all = term_and(all, term_not(term_zero(value)));
-    trial->unread |= requirement->assertion && !value;
+    trial->unread |= (requirement->assertion && !value) || g_str_has_prefix(requirement->text, "the stride");
     trial->about_data |= !requirement->assertion && !strstr(requirement->text, " holds at least ");
   }
   return all;
