@@ -60,15 +60,19 @@ static bool is_of_container(const char *name) {
   return false;
 }
 
-/* A container's method may copy between its arguments and its result, and a standard function that is given a single
- * pointer can only return it. Returns false for any other call. */
+static bool is_standard_method(const char *name) {
+  return g_str_has_prefix(name, "std::") && strstr(name + strlen("std::"), "::");
+}
+
+/* A container's method may copy between its arguments and its result, and a standard method that is given only its
+ * object can only return that. Returns false for any other call. */
 static bool follow_standard_call(Flow *flow, const IrNode *call, const char *name, bool loose) {
   const IrModule *module = flow->module;
   uint32_t pointers = 0;
   for (uint32_t i = 1; i < call->child_count; i++)
     pointers += ir_node(module, ir_child(module, call, i))->type == IR_POINTER;
   bool copies = is_of_container(name);
-  if (!copies && !(pointers == 1 && g_str_has_prefix(name, "std::")) && !g_str_equal(name, "operator==") &&
+  if (!copies && !(pointers == 1 && is_standard_method(name)) && !g_str_equal(name, "operator==") &&
       !g_str_equal(name, "operator!="))
     return false;
   loose &= call->type == IR_POINTER;
@@ -117,6 +121,13 @@ static bool loosens_operand(const Flow *flow, const IrNode *node, uint32_t index
   }
 }
 
+/* Through a pointer, an address may be read as a number. */
+static bool may_load_address(const IrModule *module, const IrNode *load) {
+  const IrNode *from = ir_node(module, ir_child(module, load, 0));
+  while (from->operation == IR_OFFSET) from = ir_node(module, ir_child(module, from, 0));
+  return load->type == IR_POINTER || (from->operation != IR_ADDRESS && load->type != IR_BOOL);
+}
+
 /* `loose` says whether the node's value goes to a loose place. */
 static void follow(Flow *flow, IrId id, bool loose) {
   const IrModule *module = flow->module;
@@ -129,7 +140,7 @@ static void follow(Flow *flow, IrId id, bool loose) {
     loosen(flow, &flow->functions[node->value], loose);
     break;
   case IR_ADDRESS: follow_access(flow, id, loose); break;
-  case IR_LOAD: follow_access(flow, first, loose && node->type == IR_POINTER); break;
+  case IR_LOAD: follow_access(flow, first, loose && may_load_address(module, node)); break;
   case IR_ZERO: follow_access(flow, first, false); break;
   case IR_STORE: follow(flow, ir_child(module, node, 1), follow_access(flow, first, false) || loose); break;
   case IR_COPY: follow_access(flow, ir_child(module, node, 1), follow_access(flow, first, loose)); break;

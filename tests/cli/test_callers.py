@@ -108,6 +108,8 @@ class Callers(Workspace):
                    (MAP + "void keep(Entry);", launch + "Map all; all.emplace(1, &fill); keep(all.begin()->second);"),
                    (MAP + "Map &all();", launch + "all().emplace(1, &fill);"),
                    (MAP + "extern Map all; void other();", launch + "all.emplace(1, &fill); other();"),
+                   ("void keep(unsigned long);",
+                    launch + "Entry one = fill; auto *at = (unsigned long *)&one; keep(*at);"),
                    ("Entry hook; void other();", "run(out, 128); hook = run; other();"),
                    ("static Entry hook; void other();", "run(out, 128); hook = run; other(); hook(out, 640);")]
         for declarations, statement in escapes:
