@@ -1,6 +1,6 @@
 /* A file goes through three nested processes, so that each failure costs as little as it can. The first lowers it. The
- * second plans its jobs: if that fails, the first can still list the kernels. Each job then has a process of its own.
- */
+ * second runs its rules and plans its jobs: if that fails, the first can still list the kernels. Each job then has a
+ * process of its own. */
 #include "driver/analysis.h"
 
 #include <string.h>

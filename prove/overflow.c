@@ -94,8 +94,8 @@ static bool check_use(Job *job, const Event *wrap, const Event *use) {
   Term wraps =
       use->access.object->size || wrap->wrap.narrowed ? too_large : term_not(term_equal(exact, wrap->wrap.wrapped));
   g_autoptr(GPtrArray) inputs = launch_inputs_of(exact);
-  for (guint i = 0; i < inputs->len; i++)
-    if (exact->sources & SOURCE_DATA) wraps = term_and(wraps, term_within(inputs->pdata[i], 0, MOST_ROWS));
+  for (guint i = 0; exact->sources & SOURCE_DATA && i < inputs->len; i++)
+    wraps = term_and(wraps, term_within(inputs->pdata[i], 0, MOST_ROWS));
   /* Sizes are assumed to fit, so failing to show that a narrow one need not leaves nothing unknown. */
   Obligation obligation = {wrap->wrap.narrowed ? PROPERTY_COUNT : PROPERTY_BOUNDS,
                            REPLAY_OVERFLOW,
