@@ -1,72 +1,14 @@
-/* The front end. What lowered code means is checked by replaying kernels whose assertions hold in C++; what it admits
- * not to know, and what repair does, by reading the printed module. */
-#include "tests/harness.h"
-
-#include <utime.h>
+/* What lowered code means is checked by replaying kernels whose assertions hold in C++; what the front end admits not
+ * to know, by reading the printed module. */
+#include "tests/lowered.h"
 
 #include "frontend/frontend.h"
 #include "replay/replay.h"
-
-static FrontendResult *lower_with(const char *source, FrontendOptions options) {
-  assert_true(g_file_set_contents("case.cu", source, -1, NULL));
-  if (!options.architecture) options.architecture = gpu_find_architecture("sm_80");
-  if (!options.cuda_path) options.cuda_path = "none";
-  FrontendResult *result = frontend_lower("case.cu", &options, NULL);
-  assert_non_null(result);
-  return result;
-}
-
-static char *printed_with(const char *source, FrontendOptions options) {
-  g_autoptr(FrontendResult) result = lower_with(source, options);
-  GString *text = g_string_new(NULL);
-  ir_print(result->module, text);
-  return g_string_free(text, FALSE);
-}
-
-static char *printed(const char *source) { return printed_with(source, (FrontendOptions){0}); }
-
-static const IrFunction *function_named(const FrontendResult *result, const char *name) {
-  for (IrId id = 1; id < result->module->functions->len; id++)
-    if (g_str_equal(ir_string(result->module, ir_function(result->module, id)->name), name))
-      return ir_function(result->module, id);
-  fail_msg("no function is named %s", name);
-  return NULL;
-}
-
-/* The kernel ends in a false assertion, which must be the first to fail: so the others ran, and hold. */
-static void assert_holds(const char *declarations, const char *body) {
-  g_autofree char *source =
-      g_strdup_printf("%s\n__global__ void kernel() { int t = threadIdx.x;\n%s\n__syncthreads();\n"
-                      "__builtin_assume(t < 0); }",
-                      declarations, body);
-  g_autoptr(FrontendResult) lowered = lower_with(source, (FrontendOptions){0});
-  if (lowered->problems->len) fail_msg("%s", ((FrontendProblem *)lowered->problems->pdata[0])->message);
-  const IrModule *module = lowered->module;
-  g_autoptr(GString) text = g_string_new(NULL);
-  ir_print(module, text);
-  if (strstr(text->str, "opaque")) fail_msg("%s", strstr(text->str, "opaque"));
-  ReplayInput input = {.module = module,
-                       .architecture = gpu_find_architecture("sm_80"),
-                       .kernel = function_named(lowered, "kernel") - ir_function(module, 0),
-                       .grid = {1, 1, 1},
-                       .block = {32, 1, 1},
-                       .thread_count = 1,
-                       .step_budget = 10000000};
-  g_autoptr(GArray) faults = replay_run(&input).faults;
-  assert_true(faults->len);
-  const ReplayFault *fault = &g_array_index(faults, ReplayFault, 0);
-  const IrRange *range = ir_range(module, ir_node(module, fault->sites[0].node)->range);
-  g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
-  if (range->line != g_strv_length(lines))
-    fail_msg("fault %d at %u:%u of\n%s", fault->kind, range->line, range->column, source);
-}
 
 static void append_path(const IrLayout *scalar G_GNUC_UNUSED, uint64_t offset G_GNUC_UNUSED, const char *path,
                         void *names) {
   g_string_append_printf(names, "%s ", path);
 }
-
-#define TEST(name) static void name(void **state G_GNUC_UNUSED)
 
 TEST(arithmetic_converts_as_in_c) {
   assert_holds("enum Small : unsigned char { TOP = 255 }; template <class T> constexpr int width = sizeof(T);",
@@ -310,57 +252,6 @@ TEST(defaults_and_lost_launches_give_instances) {
   assert_true(function_named(broken, "k")->damage);
 }
 
-TEST(what_only_nvcc_takes_is_read) {
-  assert_holds("__device__ float max(float, float); __device__ float fabs(float);",
-               "\n__device__ __shared__ float a[2];\n__shared__ __device__ int b; assert(max(1.f, 2.f) == 2);"
-               "assert(fabs(-1.f - t) == t + 1); unsigned lane, sum;\n"
-               "asm(\"mov.u32 %0, %laneid;\" : \"=r\"(lane)); assert(lane == t);\n"
-               "asm(\"add.u32 %0, %1, %2;\" : \"=r\"(sum) : \"r\"(lane) \"r\"(2)); assert(sum == t + 2);");
-}
-
-TEST(old_spellings_keep_their_meaning) {
-  assert_holds("__device__ unsigned any(unsigned), all(unsigned), ballot(unsigned);",
-               "extern __shared__ int sized[32]; sized[t] = any(t == 3); assert(sized[t] == 1);"
-               "assert(!all(t) && all(t + 1) && !any(0) && ballot(t < 2) == 3);");
-}
-
-TEST(member_templates_need_no_keyword) {
-  assert_holds("struct S { template <int N> __device__ int plus(int a) { return a + N; }"
-               "           template <class U> __device__ int size() { return sizeof(U); } };\n"
-               "template <class T> __device__ int use(T s, T *p) { return s.plus<3>(1) * 10 + p->size<short>(); }",
-               "S s; assert(use(s, &s) == 42);");
-}
-
-TEST(a_class_keeps_its_semicolon_when_the_next_declaration_goes) {
-  g_autoptr(FrontendResult) result =
-      lower_with("struct Kept { int n; };\ntemplate <> struct Absent<Unknown> { int n; };\n"
-                 "template <> int absent<Unknown>() {}\n"
-                 "__global__ void k(Kept *p) { p->n = 1; }",
-                 (FrontendOptions){0});
-  assert_true(function_named(result, "k")->body);
-}
-
-TEST(the_helpers_of_the_samples_have_a_substitute) {
-  g_autoptr(FrontendResult) result =
-      lower_with("#include <helper_cuda.h>\n#include \"helper_timer.h\"\nint main() { StopWatchInterface *watch;"
-                 "sdkCreateTimer(&watch); checkCudaErrors(cudaDeviceSynchronize()); }",
-                 (FrontendOptions){0});
-  assert_int_equal(result->problems->len, 0);
-}
-
-TEST(a_function_goes_with_its_pragmas) {
-  g_autoptr(FrontendResult) result = lower_with("template <class T> __device__ void broken() { undeclared();\n"
-                                                "#pragma unroll 4\nfor (;;) {} }\n__global__ void k() {}",
-                                                (FrontendOptions){0});
-  assert_true(function_named(result, "k")->body);
-}
-
-TEST(a_kernel_that_the_compiler_skips_is_listed) {
-  assert_true(g_file_set_contents("stray.h", "#pragma unroll\n", -1, NULL));
-  g_autoptr(FrontendResult) result = lower_with("#include \"stray.h\"\n__global__ void k() {}", (FrontendOptions){0});
-  assert_true(function_named(result, "k")->range);
-}
-
 TEST(the_target_sets_the_macro) {
   const char *const arguments[] = {"-D", "__CUDA_ARCH__=350", "-DEXTRA=5", NULL};
   g_autofree char *text = printed_with("__global__ void k(int *p) { *p = __CUDA_ARCH__ + EXTRA; }",
@@ -369,66 +260,6 @@ TEST(the_target_sets_the_macro) {
   assert_null(strstr(text, "assuming"));
   g_autofree char *two_sided = printed("#ifdef __CUDA_ARCH__\nconst int N = 1;\n#endif\n__global__ void k() {}");
   assert_contains(two_sided, "assuming no launch depends on a test of __CUDA_ARCH__");
-}
-
-/* The compiler reports none of these errors inside the kernel that they change. */
-TEST(errors_damage_exactly_the_kernels_that_use_them) {
-  g_autoptr(FrontendResult) result = lower_with(
-      "typedef Unknown U; __device__ Unknown f(int); enum { E = UNDEFINED }; const int N = UNDEFINED + 1;\n"
-      "template <class T> struct Trait { enum { size = 1 }; }; template <> struct Trait<int> { enum { size = BAD }; "
-      "};\n"
-      "const int M = 1; namespace inner { const Unknown M = 2; __global__ void shadowed(int *p) { p[M] = 1; } }\n"
-      "__global__ void by_type(int *p) { U u = 1; p[u] = 1; } __global__ void by_call(int *p) { p[f(1)] = 1; }\n"
-      "__global__ void by_enum(int *p) { p[E] = 1; } __global__ void by_constant(int *p) { p[N] = 1; }\n"
-      "__global__ void by_trait(int *p) { p[Trait<int>::size] = 1; } __global__ void by_head(Unknown *p) {}\n"
-      "__global__ void by_syntax(int *p) { p[0] = 1 p[1] = 2; }\n"
-      "__global__ void sound(int *p) { p[0] = 1; } __global__ void lost_launch(int *p) {}\n"
-      "#define LAUNCH(kind) lost_##kind<<<1, undeclared>>>(0)\n"
-      "void broken() { LAUNCH(launch); } int main() { sound<<<1, 1>>>(0); }",
-      (FrontendOptions){0});
-  const char *const damaged[] = {"shadowed",    "by_type",  "by_call", "by_enum",
-                                 "by_constant", "by_trait", "by_head", "by_syntax"};
-  for (size_t i = 0; i < G_N_ELEMENTS(damaged); i++) {
-    const IrFunction *kernel = function_named(result, damaged[i]);
-    if (!kernel->damage || kernel->body || !kernel->range) fail_msg("%s is trusted", damaged[i]);
-  }
-  assert_true(function_named(result, "sound")->body && !function_named(result, "sound")->hidden_uses);
-  assert_true(function_named(result, "lost_launch")->body && function_named(result, "lost_launch")->hidden_uses);
-  assert_true(function_named(result, "main")->body && !function_named(result, "broken")->body);
-}
-
-TEST(a_lost_overload_redirects_no_call) {
-  g_autofree char *text = printed("__device__ int f(Unknown) { return 1; } __device__ int f(long) { return 2; }\n"
-                                  "__global__ void k(int *p) { p[f(1)] = 1; }");
-  assert_contains(text, "opaque<a call of a function that has an overload with an error>");
-}
-
-TEST(missing_headers_are_sought_and_then_assumed_empty) {
-  assert_int_equal(g_mkdir("common", 0700), 0);
-  assert_true(g_file_set_contents("common/sizes.h", "#define SIZE 77\n", -1, NULL));
-  const char *source = "#include <sizes.h>\n#include \"absent/header.h\"\n__global__ void k(int *p) { *p = SIZE; }";
-  g_autofree char *text = printed_with(source, (FrontendOptions){.project_root = "."});
-  assert_contains(text, "assuming the header absent/header.h");
-  assert_contains(text, ", 77)");
-  g_autoptr(FrontendResult) rootless = lower_with(source, (FrontendOptions){0});
-  assert_true(((FrontendProblem *)rootless->problems->pdata[0])->missing_header);
-  assert_true(function_named(rootless, "k")->damage);
-  g_remove("common/sizes.h");
-}
-
-TEST(a_toolkit_supplies_only_what_is_not_bundled) {
-  const char *const headers[][2] = {{"include/extra.h", "#define SIZE 77\n"},
-                                    {"include/broken.h", "Unknown x;\n"},
-                                    {"include/cuda_fp16.h", "#error not bundled\n"}};
-  assert_int_equal(g_mkdir("include", 0700), 0);
-  for (size_t i = 0; i < G_N_ELEMENTS(headers); i++)
-    assert_true(g_file_set_contents(headers[i][0], headers[i][1], -1, NULL));
-  g_autofree char *text = printed_with("#include <broken.h>\n#include <cuda_fp16.h>\n#include <extra.h>\n"
-                                       "__global__ void k(half *, int *p) { *p = SIZE; }",
-                                       (FrontendOptions){.cuda_path = "."});
-  assert_contains(text, "assuming the header broken.h, which cannot be read");
-  assert_contains(text, ", 77)");
-  for (size_t i = 0; i < G_N_ELEMENTS(headers); i++) g_remove(headers[i][0]);
 }
 
 TEST(ptx_copies_and_matrices_are_intrinsics) {
@@ -442,127 +273,12 @@ TEST(ptx_copies_and_matrices_are_intrinsics) {
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) assert_contains(text, parts[i]);
 }
 
-TEST(headers_that_were_not_included_clash_with_nothing) {
-  g_autoptr(FrontendResult) result = lower_with("#include <array>\nusing namespace std; struct map { int at; };\n"
-                                                "__global__ void k(map *m) { m->at = 1; }",
-                                                (FrontendOptions){0});
-  assert_int_equal(result->problems->len, 0);
-  assert_true(function_named(result, "k")->body);
-}
-
-TEST(a_corrupt_prelude_changes_nothing) {
-  const char *source = "__global__ void k(int *p) { p[threadIdx.x] = min(1, 2); }";
-  g_autofree char *before = printed(source);
-  g_autofree char *path = g_build_filename(g_get_user_cache_dir(), "parasot", "prelude", NULL);
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  unsigned spoiled = 0;
-  for (const char *name; (name = g_dir_read_name(folder));) {
-    g_autofree char *file = g_build_filename(path, name, NULL);
-    spoiled += g_str_has_suffix(name, ".pch") && g_file_set_contents(file, "CPCH spoiled", -1, NULL);
-  }
-  assert_true(spoiled);
-  g_autofree char *after = printed(source);
-  assert_string_equal(before, after);
-}
-
-TEST(old_preludes_are_removed) {
-  enum { OLD_FILES = 40 };
-  g_autofree char *first = printed("");
-  for (int i = 0; i < OLD_FILES; i++) {
-    g_autofree char *file = g_strdup_printf("parasot/prelude/old-%d.pch", i);
-    assert_true(g_file_set_contents(file, "", -1, NULL));
-    assert_int_equal(g_utime(file, &(struct utimbuf){i, i}), 0);
-  }
-  g_autofree char *second = printed_with("", (FrontendOptions){.architecture = gpu_find_architecture("sm_86")});
-  assert_false(g_file_test("parasot/prelude/old-0.pch", G_FILE_TEST_EXISTS));
-  assert_true(g_file_test("parasot/prelude/old-39.pch", G_FILE_TEST_EXISTS));
-}
-
-static char *repeated(const char *before, const char *unit, int count, const char *after) {
-  GString *text = g_string_new(before);
-  for (int i = 0; i < count; i++) g_string_append(text, unit);
-  return g_string_free(g_string_append(text, after), FALSE);
-}
-
-TEST(deep_nests_are_refused) {
-  const char *const nests[][2] = {{"!", "case.cu:2: operators are nested more than 1000 deep"},
-                                  {"n ? 1 : ", "nested more than 1000"},
-                                  {"n + ", "more than 10000 operators"},
-                                  {"if (n) { if (n) n++; } else ", "more than 1000 arms"}};
-  FrontendOptions options = {.architecture = gpu_find_architecture("sm_80"), .cuda_path = "none"};
-  for (size_t i = 0; i < G_N_ELEMENTS(nests); i++) {
-    g_autofree char *source = repeated("__global__ void k(int n) {\n", nests[i][0], 20000, "n; }");
-    assert_true(g_file_set_contents("case.cu", source, -1, NULL));
-    g_autoptr(GError) error = NULL;
-    assert_null(frontend_lower("case.cu", &options, &error));
-    assert_contains(error->message, nests[i][1]);
-  }
-  g_autofree char *cycle = printed("#include \"case.cu\"\n__global__ void k() {}");
-  assert_contains(cycle, "damaged");
-}
-
-TEST(kernels_after_too_many_brackets_are_not_forgotten) {
-  g_autofree char *opened = repeated("__global__ void before() {}\n__global__ void deep(int n) { ", "(", 10000, "n");
-  g_autofree char *source = repeated(opened, ")", 10000, "; }\n__global__ void after() {}");
-  g_autoptr(FrontendResult) result = lower_with(source, (FrontendOptions){0});
-  assert_true(function_named(result, "before")->body);
-  assert_contains(ir_string(result->module, function_named(result, "deep")->damage), "maximum of 256");
-  assert_true(function_named(result, "after")->damage);
-}
-
-TEST(a_macro_that_the_file_needs_is_guessed) {
-  const char *source =
-      "#ifdef OTHER\n#define SIZE Unknown\n#elif 0\n#endif\n#if defined(WITH_GPU)\n#define SIZE 77\n#endif\n"
-      "__global__ void k(int *p) { *p = SIZE; }";
-  g_autofree char *cured = printed(source);
-  assert_contains(cured, "assuming the build defines WITH_GPU");
-  assert_contains(cured, ", 77)");
-  g_autofree char *refused = printed_with(source, (FrontendOptions){.arguments = (const char *[]){"-UWITH_GPU", NULL}});
-  assert_contains(refused, "damaged");
-  g_autofree char *hidden = printed("#if WITH_GPU\n__global__ void k() {}\n#endif");
-  assert_contains(hidden, "kernel k() -> void {");
-  g_autofree char *optional = printed("#ifdef EXTRA\n__global__ void extra() {}\n#endif\n__global__ void k() {}");
-  assert_null(strstr(optional, "extra"));
-}
-
-TEST(any_header_of_a_bundled_library_gives_the_library) {
-  g_autoptr(FrontendResult) result =
-      lower_with("#include <ATen/ops/some_operator.h>\n#if 1\n#include <thrust/some_algorithm.h>\n#endif\n"
-                 "#include <cuda/std/optional>\n"
-                 "void f(at::Tensor x, thrust::device_vector<int> v, cuda::std::optional<int> n) {}",
-                 (FrontendOptions){0});
-  assert_int_equal(result->problems->len, 0);
-}
-
 TEST(iterators_may_be_classes_inside_templates) {
   assert_holds(
       "template <class T> struct Upto { struct Place { T i; __device__ T operator*() const { return i; }"
       "  __device__ void operator++() { i++; } __device__ bool operator!=(Place end) const { return i < end.i; } };"
       "  T n; __device__ Place begin() const { return {0}; } __device__ Place end() const { return {n}; } };",
       "int sum = 0; for (int i : Upto<int>{5}) sum += i; assert(sum == 10);");
-}
-
-TEST(what_is_no_source_file_is_refused) {
-  FrontendOptions options = {.architecture = gpu_find_architecture("sm_80")};
-  const char *const paths[] = {"absent.cu", "."};
-  for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-    g_autoptr(GError) error = NULL;
-    assert_null(frontend_lower(paths[i], &options, &error));
-    assert_contains(error->message, paths[i]);
-  }
-}
-
-/* One test spoils the cache, so these have their own. */
-static int set_up(void **state) { return enter_scratch_folder(state) || !g_setenv("XDG_CACHE_HOME", *state, TRUE); }
-
-static int tear_down(void **state) {
-  g_autoptr(GDir) folder = g_dir_open("parasot/prelude", 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *file = g_build_filename("parasot/prelude", name, NULL);
-    g_remove(file);
-  }
-  g_rmdir("parasot/prelude");
-  return remove_scratch_folder(state);
 }
 
 int main(void) {
@@ -585,28 +301,9 @@ int main(void) {
       cmocka_unit_test(launches_are_found_in_every_form),
       cmocka_unit_test(every_template_is_accounted_for),
       cmocka_unit_test(defaults_and_lost_launches_give_instances),
-      cmocka_unit_test(what_only_nvcc_takes_is_read),
-      cmocka_unit_test(old_spellings_keep_their_meaning),
-      cmocka_unit_test(member_templates_need_no_keyword),
-      cmocka_unit_test(a_class_keeps_its_semicolon_when_the_next_declaration_goes),
-      cmocka_unit_test(the_helpers_of_the_samples_have_a_substitute),
-      cmocka_unit_test(a_function_goes_with_its_pragmas),
-      cmocka_unit_test(a_kernel_that_the_compiler_skips_is_listed),
       cmocka_unit_test(the_target_sets_the_macro),
-      cmocka_unit_test(errors_damage_exactly_the_kernels_that_use_them),
-      cmocka_unit_test(a_lost_overload_redirects_no_call),
-      cmocka_unit_test(missing_headers_are_sought_and_then_assumed_empty),
-      cmocka_unit_test(a_toolkit_supplies_only_what_is_not_bundled),
       cmocka_unit_test(ptx_copies_and_matrices_are_intrinsics),
-      cmocka_unit_test(headers_that_were_not_included_clash_with_nothing),
-      cmocka_unit_test(a_corrupt_prelude_changes_nothing),
-      cmocka_unit_test(old_preludes_are_removed),
-      cmocka_unit_test(deep_nests_are_refused),
-      cmocka_unit_test(kernels_after_too_many_brackets_are_not_forgotten),
-      cmocka_unit_test(a_macro_that_the_file_needs_is_guessed),
-      cmocka_unit_test(any_header_of_a_bundled_library_gives_the_library),
       cmocka_unit_test(iterators_may_be_classes_inside_templates),
-      cmocka_unit_test(what_is_no_source_file_is_refused),
   };
   return cmocka_run_group_tests(tests, set_up, tear_down);
 }
